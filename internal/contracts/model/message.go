@@ -17,6 +17,8 @@ const (
 type Message struct {
 	Role Role   `json:"role"`
 	Text string `json:"text,omitempty"`
+	// Images go with a user's message.
+	Images []Image `json:"images,omitempty"`
 
 	// Reasoning is what an assistant thought before it answered. It is never part of Text.
 	Reasoning string `json:"reasoning,omitempty"`
@@ -29,6 +31,14 @@ type Message struct {
 	CallID string `json:"call_id,omitempty"`
 	// Failed marks a tool message whose Text is an error.
 	Failed bool `json:"failed,omitempty"`
+}
+
+// Image is a picture for a model to see.
+type Image struct {
+	// Type is image/png or image/jpeg.
+	Type string `json:"type"`
+	// Data is filled in before an adapter sees the image.
+	Data []byte `json:"-"`
 }
 
 // Call is a model's request to run a tool.

@@ -16,6 +16,16 @@ type Request struct {
 	Temperature *float64
 	// MaxTokens caps the output. Zero leaves it to the provider.
 	MaxTokens int
+	Effort    Effort
+	// Serial asks for at most one call in a message.
+	Serial bool
+	// Strict asks the provider to hold calls, and the answer, exactly to their schemas.
+	Strict bool
+	// Output is a JSON Schema that the answer should fit. System already states it, and the caller checks
+	// the answer, so an adapter has it enforced only where the model can do that for this request.
+	Output json.RawMessage
+	// Continues says that the conversation is likely to be sent again with more, and so is worth caching.
+	Continues bool
 
 	// OnText receives the answer's pieces as they arrive; together they equal the reply's Text.
 	// When it is nil nobody listens, and an adapter may ask for the whole answer at once.
@@ -43,6 +53,18 @@ const (
 	None     ToolChoice = "none"
 )
 
+// Effort is how hard a model thinks before it answers. Empty leaves it to the provider.
+type Effort string
+
+// The efforts.
+const (
+	NoEffort Effort = "none"
+	Minimal  Effort = "minimal"
+	Low      Effort = "low"
+	Medium   Effort = "medium"
+	High     Effort = "high"
+)
+
 // Reply is a model's complete answer. A stream that ends early is an [Error], never a Reply.
 type Reply struct {
 	Message Message `json:"message"`
@@ -54,9 +76,10 @@ type Reply struct {
 
 // Usage counts the tokens of one call.
 type Usage struct {
-	// Input includes Cached.
-	Input  int64 `json:"input"`
-	Cached int64 `json:"cached,omitempty"`
+	// Input includes Cached, which was read from the provider's cache, and CacheWrite, which was added to it.
+	Input      int64 `json:"input"`
+	Cached     int64 `json:"cached,omitempty"`
+	CacheWrite int64 `json:"cache_write,omitempty"`
 	// Output includes Reasoning.
 	Output    int64 `json:"output"`
 	Reasoning int64 `json:"reasoning,omitempty"`

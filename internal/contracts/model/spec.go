@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -16,9 +17,42 @@ const Kind = "model"
 type Provider interface {
 	definition.Spec
 	Settings() *Common
-	// Generate makes one attempt. Its errors are [*Error], unless they come from ctx or fill.
+	// Objections lists what the model is known not to take in a request like this. It is asked when
+	// definitions are checked. Generate still sends such a setting, or fails: it never drops one.
+	Objections(Request) []Objection
+	// Generate makes one attempt. Its errors are [*Error], unless they come from ctx or fill. With an
+	// error, the reply holds only the usage that is billed all the same, if any.
 	Generate(ctx context.Context, fill Credentials, req Request) (Reply, error)
 }
+
+// Moderator is a [Provider] that can also say whether a text is harmful.
+type Moderator interface {
+	// Moderate returns the categories for which text is flagged. Its errors are like those of Generate.
+	Moderate(ctx context.Context, fill Credentials, text string, patience time.Duration) ([]string, error)
+}
+
+// Objection is a setting that a model cannot take.
+type Objection struct {
+	Setting Setting
+	// Why completes "model NAME cannot take this: …", and says what to do.
+	Why string
+	// Harmless reports that Beadle keeps the setting's promise by itself, so this is only a warning.
+	Harmless bool
+}
+
+// Setting is the name of a field in an agent or a prompt.
+type Setting string
+
+// The settings that a model may object to.
+const (
+	Temperature     Setting = "temperature"
+	MaxTokens       Setting = "max_tokens"
+	ReasoningEffort Setting = "reasoning_effort"
+	ToolUse         Setting = "tool_choice"
+	ParallelCalls   Setting = "parallel_tool_calls"
+	StrictSchemas   Setting = "strict_schemas"
+	Images          Setting = "images" // not a field: a request whose messages hold any
+)
 
 // Credentials fills the secrets into a credential field that is about to be sent to host.
 type Credentials func(field, host string) (string, error)
@@ -29,6 +63,16 @@ type Common struct {
 	Model       string          `json:"model" min:"1" doc:"The provider's name for the model."`
 	Price       *Price          `json:"price,omitempty" doc:"What a million tokens cost. Without it, runs cost 0."`
 	Timeout     schema.Duration `json:"timeout,omitempty" default:"2m" doc:"How long the model may go without sending any of its answer."`
+	Window      int64           `json:"context_window,omitempty" min:"256" max:"1e9" doc:"The tokens that it can read at once. Needed only for a server that cuts a long input without an error."`
+	Supports    Supports        `json:"supports,omitzero" doc:"Corrects what Beadle assumes from the model's name."`
+}
+
+// Supports is an admin's word on what a model can do.
+type Supports struct {
+	Temperature  *bool `json:"temperature,omitempty"`
+	Reasoning    *bool `json:"reasoning_effort,omitempty"`
+	Images       *bool `json:"images,omitempty"`
+	OutputSchema *bool `json:"output_schema,omitempty" doc:"With false, the schema is only stated in the instructions. The answer is checked either way."`
 }
 
 // Price is what a million tokens cost.
@@ -36,6 +80,7 @@ type Price struct {
 	Input       float64  `json:"input" min:"0" max:"1000000"`
 	Output      float64  `json:"output" min:"0" max:"1000000"`
 	CachedInput *float64 `json:"cached_input,omitempty" min:"0" max:"1000000" doc:"For input read from the provider's cache. By default, the same as input."`
+	CacheWrite  *float64 `json:"cache_write,omitempty" min:"0" max:"1000000" doc:"For input added to the provider's cache. By default, the same as input."`
 }
 
 // Settings implements [Provider].
@@ -52,9 +97,7 @@ func (p *Price) of(u Usage) run.Money {
 	if p == nil {
 		return 0
 	}
-	cached := p.Input
-	if p.CachedInput != nil {
-		cached = *p.CachedInput
-	}
-	return run.MoneyOf((float64(u.Input-u.Cached)*p.Input + float64(u.Cached)*cached + float64(u.Output)*p.Output) / 1e6)
+	fresh := float64(u.Input-u.Cached-u.CacheWrite) * p.Input
+	cache := float64(u.Cached)**cmp.Or(p.CachedInput, &p.Input) + float64(u.CacheWrite)**cmp.Or(p.CacheWrite, &p.Input)
+	return run.MoneyOf((fresh + cache + float64(u.Output)*p.Output) / 1e6)
 }

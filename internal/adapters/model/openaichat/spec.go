@@ -48,3 +48,6 @@ func (s *Spec) Generate(ctx context.Context, fill model.Credentials, req model.R
 	}
 	return Client{HTTP: s.http, BaseURL: s.BaseURL, APIKey: key, Model: s.Model}.Generate(ctx, req)
 }
+
+// Objections implements [model.Provider]. Any server may be behind the dialect, so none is known.
+func (*Spec) Objections(model.Request) []model.Objection { return nil }

@@ -90,7 +90,7 @@ func (q *Queries) GetDraft(ctx context.Context, project string, kind string, nam
 }
 
 const getVersion = `-- name: GetVersion :one
-SELECT project, kind, name, version, since, until, source, spec, author, limited, created FROM versions WHERE project = $1 AND kind = $2 AND name = $3 AND version = $4
+SELECT project, kind, name, version, since, until, source, spec, author, limited, created, edition FROM versions WHERE project = $1 AND kind = $2 AND name = $3 AND version = $4
 `
 
 type GetVersionParams struct {
@@ -120,6 +120,7 @@ func (q *Queries) GetVersion(ctx context.Context, arg GetVersionParams) (Version
 		&i.Author,
 		&i.Limited,
 		&i.Created,
+		&i.Edition,
 	)
 	return i, err
 }
@@ -192,7 +193,7 @@ func (q *Queries) ListLastNumbers(ctx context.Context, project string) ([]ListLa
 }
 
 const listLatest = `-- name: ListLatest :many
-SELECT project, kind, name, version, since, until, source, spec, author, limited, created FROM versions
+SELECT project, kind, name, version, since, until, source, spec, author, limited, created, edition FROM versions
 WHERE project = $1 AND since <= $2 AND (until IS NULL OR until > $2)
 `
 
@@ -217,6 +218,7 @@ func (q *Queries) ListLatest(ctx context.Context, project string, revision int64
 			&i.Author,
 			&i.Limited,
 			&i.Created,
+			&i.Edition,
 		); err != nil {
 			return nil, err
 		}

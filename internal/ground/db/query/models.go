@@ -133,4 +133,5 @@ type Version struct {
 	Author  string
 	Limited bool
 	Created int64
+	Edition int64
 }
