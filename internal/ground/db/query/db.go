@@ -111,6 +111,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.deleteExpiredSessionsStmt, err = db.PrepareContext(ctx, deleteExpiredSessions); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteExpiredSessions: %w", err)
 	}
+	if q.deleteFilesOfRunStmt, err = db.PrepareContext(ctx, deleteFilesOfRun); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteFilesOfRun: %w", err)
+	}
 	if q.deleteGuessesStmt, err = db.PrepareContext(ctx, deleteGuesses); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteGuesses: %w", err)
 	}
@@ -176,6 +179,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.getDraftStmt, err = db.PrepareContext(ctx, getDraft); err != nil {
 		return nil, fmt.Errorf("error preparing query GetDraft: %w", err)
+	}
+	if q.getFileStmt, err = db.PrepareContext(ctx, getFile); err != nil {
+		return nil, fmt.Errorf("error preparing query GetFile: %w", err)
 	}
 	if q.getOwnerStmt, err = db.PrepareContext(ctx, getOwner); err != nil {
 		return nil, fmt.Errorf("error preparing query GetOwner: %w", err)
@@ -296,6 +302,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.openAccountStmt, err = db.PrepareContext(ctx, openAccount); err != nil {
 		return nil, fmt.Errorf("error preparing query OpenAccount: %w", err)
+	}
+	if q.putFileStmt, err = db.PrepareContext(ctx, putFile); err != nil {
+		return nil, fmt.Errorf("error preparing query PutFile: %w", err)
 	}
 	if q.releaseRunStmt, err = db.PrepareContext(ctx, releaseRun); err != nil {
 		return nil, fmt.Errorf("error preparing query ReleaseRun: %w", err)
@@ -510,6 +519,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing deleteExpiredSessionsStmt: %w", cerr)
 		}
 	}
+	if q.deleteFilesOfRunStmt != nil {
+		if cerr := q.deleteFilesOfRunStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteFilesOfRunStmt: %w", cerr)
+		}
+	}
 	if q.deleteGuessesStmt != nil {
 		if cerr := q.deleteGuessesStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing deleteGuessesStmt: %w", cerr)
@@ -618,6 +632,11 @@ func (q *Queries) Close() error {
 	if q.getDraftStmt != nil {
 		if cerr := q.getDraftStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing getDraftStmt: %w", cerr)
+		}
+	}
+	if q.getFileStmt != nil {
+		if cerr := q.getFileStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getFileStmt: %w", cerr)
 		}
 	}
 	if q.getOwnerStmt != nil {
@@ -820,6 +839,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing openAccountStmt: %w", cerr)
 		}
 	}
+	if q.putFileStmt != nil {
+		if cerr := q.putFileStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing putFileStmt: %w", cerr)
+		}
+	}
 	if q.releaseRunStmt != nil {
 		if cerr := q.releaseRunStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing releaseRunStmt: %w", cerr)
@@ -993,6 +1017,7 @@ type Queries struct {
 	deleteExpiredGuessesStmt     *sql.Stmt
 	deleteExpiredInvitationsStmt *sql.Stmt
 	deleteExpiredSessionsStmt    *sql.Stmt
+	deleteFilesOfRunStmt         *sql.Stmt
 	deleteGuessesStmt            *sql.Stmt
 	deleteIdentitiesStmt         *sql.Stmt
 	deleteInvitationStmt         *sql.Stmt
@@ -1015,6 +1040,7 @@ type Queries struct {
 	getApprovalStmt              *sql.Stmt
 	getDisturbancesStmt          *sql.Stmt
 	getDraftStmt                 *sql.Stmt
+	getFileStmt                  *sql.Stmt
 	getOwnerStmt                 *sql.Stmt
 	getPausedStmt                *sql.Stmt
 	getRevisionStmt              *sql.Stmt
@@ -1055,6 +1081,7 @@ type Queries struct {
 	maskStepStmt                 *sql.Stmt
 	nextRevisionStmt             *sql.Stmt
 	openAccountStmt              *sql.Stmt
+	putFileStmt                  *sql.Stmt
 	releaseRunStmt               *sql.Stmt
 	reserveStmt                  *sql.Stmt
 	retireLatestStmt             *sql.Stmt
@@ -1111,6 +1138,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		deleteExpiredGuessesStmt:     q.deleteExpiredGuessesStmt,
 		deleteExpiredInvitationsStmt: q.deleteExpiredInvitationsStmt,
 		deleteExpiredSessionsStmt:    q.deleteExpiredSessionsStmt,
+		deleteFilesOfRunStmt:         q.deleteFilesOfRunStmt,
 		deleteGuessesStmt:            q.deleteGuessesStmt,
 		deleteIdentitiesStmt:         q.deleteIdentitiesStmt,
 		deleteInvitationStmt:         q.deleteInvitationStmt,
@@ -1133,6 +1161,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		getApprovalStmt:              q.getApprovalStmt,
 		getDisturbancesStmt:          q.getDisturbancesStmt,
 		getDraftStmt:                 q.getDraftStmt,
+		getFileStmt:                  q.getFileStmt,
 		getOwnerStmt:                 q.getOwnerStmt,
 		getPausedStmt:                q.getPausedStmt,
 		getRevisionStmt:              q.getRevisionStmt,
@@ -1173,6 +1202,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		maskStepStmt:                 q.maskStepStmt,
 		nextRevisionStmt:             q.nextRevisionStmt,
 		openAccountStmt:              q.openAccountStmt,
+		putFileStmt:                  q.putFileStmt,
 		releaseRunStmt:               q.releaseRunStmt,
 		reserveStmt:                  q.reserveStmt,
 		retireLatestStmt:             q.retireLatestStmt,

@@ -1,0 +1,9 @@
+-- name: PutFile :exec
+INSERT INTO files (project, run, name, sealed) VALUES ($1, $2, $3, $4)
+ON CONFLICT (project, run, name) DO UPDATE SET sealed = excluded.sealed;
+
+-- name: GetFile :one
+SELECT sealed FROM files WHERE project = $1 AND run = $2 AND name = $3;
+
+-- name: DeleteFilesOfRun :exec
+DELETE FROM files WHERE project = $1 AND run = $2;
