@@ -182,6 +182,7 @@ func TestRESTEditIsCheckedAndJudgedAgain(t *testing.T) {
 	asked := w.Asked(w.Run(read))
 	for _, args := range []string{
 		`{"path":"/o"}`, `{"method":"GET","path":"/../o"}`, `{"method":"POST","path":"/o","query":{"_method":"DELETE"}}`,
+		`{"method":"POST","path":"/o","json":{"a":1},"form":{"a":1}}`, `{"method":"GET","path":"/o/{id}"}`,
 	} {
 		edit(asked, args).Refused(http.StatusUnprocessableEntity, "still pending")
 	}

@@ -22,8 +22,14 @@ type Desk struct{ Runs *run.Engine }
 
 // Editable is a definition whose arguments an approver may change.
 type Editable interface {
-	// CheckEdit says why edited cannot stand in for the arguments that were shown.
-	CheckEdit(shown, edited json.RawMessage) error
+	// CheckEdit returns the whole arguments after an edit, with hidden values still masked, or says why
+	// edited cannot stand in for those that were shown.
+	CheckEdit(shown, edited json.RawMessage) (json.RawMessage, error)
+}
+
+// Vetter is a definition with rules about its arguments that their schema cannot state.
+type Vetter interface {
+	Vet(args json.RawMessage) error
 }
 
 // Get returns a request.
@@ -121,7 +127,11 @@ func (d Desk) checkEdit(ctx context.Context, row query.Approval, edited json.Raw
 			"this call is under way, so its arguments cannot be changed; approve it as it is, or deny it",
 		)
 	}
-	if err := tool.CheckEdit(row.Arguments, edited); err != nil {
+	args, err := tool.CheckEdit(row.Arguments, edited)
+	if vetter, ok := tool.(Vetter); ok && err == nil {
+		err = vetter.Vet(args)
+	}
+	if err != nil {
 		return nil, fault.New(fault.Invalid, "%w; the request is still pending", err)
 	}
 	return edited, nil

@@ -37,20 +37,20 @@ func (s *Signature) forModel(args json.RawMessage) json.RawMessage {
 }
 
 // CheckEdit implements [approval.Editable].
-func (c *Common) CheckEdit(shown, edited json.RawMessage) error {
+func (c *Common) CheckEdit(shown, edited json.RawMessage) (json.RawMessage, error) {
 	s := c.signature
 	args, kept, err := s.overlay(shown, shown, edited)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// The real values behind what was kept have passed already.
 	problems := slices.DeleteFunc(s.whole.Check(args), func(p schema.Problem) bool {
 		return len(p.Path) > 0 && slices.Contains(kept, p.Path[0])
 	})
 	if len(problems) > 0 {
-		return invalid(problems)
+		return nil, invalid(problems)
 	}
-	return nil
+	return args, nil
 }
 
 // merge returns the arguments that a call runs with after an edit.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"beadle/internal/contracts/approval"
 	"beadle/internal/ground/definition"
 )
 
@@ -25,9 +26,7 @@ type Tool interface {
 }
 
 // Vetter is a tool with rules about its arguments that their schema cannot state.
-type Vetter interface {
-	Vet(args json.RawMessage) error
-}
+type Vetter = approval.Vetter
 
 // Common holds the settings that every type of tool has.
 type Common struct {
