@@ -126,6 +126,24 @@ func TestOpenAIErrors(t *testing.T) {
 	equal(t, "runs, since the client must not send a failed one again", len(w.Runs()), 1)
 }
 
+func TestOpenAIRefusesDuplicateKeys(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Clerk)
+	for _, field := range []string{"variables", "metadata"} {
+		send := func(value string) apptest.Response {
+			return w.Do("POST /v1/chat/completions",
+				`{"model": "support", "messages": [{"role": "user", "content": "hello"}], "`+field+`": `+value+`}`)
+		}
+		for _, value := range []string{`{"a": 1, "\u0061": 2}`, `{"a": [{"b": 1, "b": 2}]}`} {
+			resp := send(value)
+			equal(t, "the status for "+value, resp.Status, http.StatusBadRequest)
+			contains(t, resp.Body, field+" holds a duplicate key")
+		}
+		send(`{"a": {"a": "\ud83d"}}`).OK()
+	}
+	equal(t, "runs", len(w.Runs()), 2)
+}
+
 func TestOpenAIBrokenStreamIsNeverAShortAnswer(t *testing.T) {
 	t.Parallel()
 	broken := reply{Text: "It is not", Break: true}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"
 	"beadle/internal/doors/respond"
@@ -63,6 +65,10 @@ func readRequest(w http.ResponseWriter, r *http.Request) (req request, err error
 		return req, invalid("the body is not a valid JSON chat request (%.300s); correct it and send it again", err.Error())
 	case req.Model == "":
 		return req, invalid("model is required; /v1/models lists the agents")
+	case repeatsKey(req.Variables):
+		return req, invalid("variables holds a duplicate key; give each once")
+	case repeatsKey(req.Metadata):
+		return req, invalid("metadata holds a duplicate key; give each once")
 	case len(req.Tools)+len(req.Functions) > 0:
 		return req, invalid("a request cannot bring its own tools, because an agent runs the ones in its definition; remove tools")
 	case req.N > 1:
@@ -71,6 +77,11 @@ func readRequest(w http.ResponseWriter, r *http.Request) (req request, err error
 		return req, invalid("the form of an agent's answer is set in its definition; remove response_format")
 	}
 	return req, nil
+}
+
+// repeatsKey reports whether an object anywhere in doc, which is otherwise valid, has a key twice.
+func repeatsKey(doc json.RawMessage) bool {
+	return len(doc) > 0 && !jsontext.Value(doc).IsValid(jsontext.AllowInvalidUTF8(true))
 }
 
 // translate makes the last message the run's input, and the others its history and instructions.
