@@ -82,6 +82,15 @@ var routes = []route{
 	{call: "DELETE /secrets/{name}", least: admin, at: []string{"OURS"}, outsider: 404},
 	{call: "PUT /secrets/{name}", least: admin, at: []string{"OURS"}, body: `{"value": "another-value"}`},
 
+	{call: "GET /end-users", least: builder},
+	{call: "GET /end-users/{user}", least: builder, at: ourMemory[:1]},
+	{call: "PUT /end-users/{user}/memories/{id}", least: builder, at: ourMemory, body: `{"text": "new"}`, outsider: 404},
+	{call: "DELETE /end-users/{user}/memories/{id}", least: builder, at: ourMemory, outsider: 404},
+	{call: "POST /end-users/{user}/memories", least: builder, at: ourMemory[:1], body: `{"text": "new"}`},
+	{call: "PATCH /end-users/{user}/fields", least: builder, at: ourMemory[:1], body: `{"new": 1}`},
+	{call: "PUT /end-users/{user}/fields", least: builder, at: ourMemory[:1], body: `{"new": 2}`},
+	{call: "DELETE /end-users/{user}", least: builder, at: ourMemory[:1]},
+
 	{call: "GET /keys", least: admin},
 	{call: "POST /keys", least: admin, body: `{"name": "new"}`},
 	{call: "DELETE /keys/{id}", least: admin, at: []string{"$key"}, outsider: 404},
@@ -104,6 +113,7 @@ var routes = []route{
 
 var (
 	ourAgent, ourMember = []string{"agent", "ours"}, []string{"ours@example.com"}
+	ourMemory           = []string{"ours", "$memory"}
 	ourName             = regexp.MustCompile(`(?i)\bours`)
 	parameter           = regexp.MustCompile(`\{\w+\}`)
 )
@@ -118,7 +128,9 @@ func furnish(t *testing.T, node *apptest.Node, elsewhere *apptest.Client) (ids *
 	node.Do("POST /api/v1/users", object{"email": ourMember[0]}).OK()
 	node.Apply("{kind: tool, name: ours_wipe, type: steps, steps: [{name: a, type: http, method: DELETE, url: 'http://127.0.0.1/'}]}")
 	node.Run(object{"target": "tool/ours_wipe"})
+	node.Do("PUT /api/v1/end-users/ours/fields", object{"plan": "ours"}).OK()
 	return strings.NewReplacer(
+		"$memory", apptest.Decode[made](node.Do("POST /api/v1/end-users/ours/memories", object{"text": "ours"})).ID,
 		"$approval", apptest.Items[made](node.Do("GET /api/v1/approvals", nil))[0].ID,
 		"$run", node.Run(object{"target": "agent/ours", "input": "hello"}).ID,
 		"$key", apptest.Decode[made](node.Do("POST /api/v1/keys", object{"name": "ours"})).ID,

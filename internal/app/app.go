@@ -20,6 +20,7 @@ import (
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/egress"
 	"beadle/internal/ground/secret"
+	"beadle/internal/work/memory"
 )
 
 // App is one node, ready to serve.
@@ -63,6 +64,7 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 		return nil, err
 	}
 	server.People, server.Audit = auth.NewPeople(a.db), audit.Log{DB: a.db}
+	server.Memory = memory.Store{DB: a.db, Secrets: server.Secrets}
 	if server.OIDC, err = identityProvider(options, log); err != nil {
 		return nil, err
 	}

@@ -23,6 +23,7 @@ import (
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/secret"
+	"beadle/internal/work/memory"
 )
 
 // Prefix begins the path of every call.
@@ -36,6 +37,7 @@ type Server struct {
 	Audit       audit.Log
 	Definitions *definition.Store
 	Secrets     *secret.Vault
+	Memory      memory.Store
 	Runs        *run.Engine
 	Log         *slog.Logger
 
@@ -57,6 +59,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.auditRoutes()
 	s.runRoutes()
 	s.approvalRoutes()
+	s.endUserRoutes()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	mux.HandleFunc("/", unknownRoute(mux))
 }

@@ -42,6 +42,7 @@ type commands struct {
 	Unpause   unpauseCmd   `cmd:"" help:"Allow them again."`
 	Runs      runsCmd      `cmd:"" help:"List the latest runs."`
 	Trace     traceCmd     `cmd:"" help:"Show each step of a run."`
+	Profile   profileCmd   `cmd:"" help:"Read, correct and erase what is known of an end user."`
 
 	Project projectCmd `cmd:"" help:"Manage projects."`
 	User    userCmd    `cmd:"" help:"Manage users and their roles."`

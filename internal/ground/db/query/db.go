@@ -93,6 +93,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.countInvitationsToStmt, err = db.PrepareContext(ctx, countInvitationsTo); err != nil {
 		return nil, fmt.Errorf("error preparing query CountInvitationsTo: %w", err)
 	}
+	if q.countMemoriesStmt, err = db.PrepareContext(ctx, countMemories); err != nil {
+		return nil, fmt.Errorf("error preparing query CountMemories: %w", err)
+	}
 	if q.countOwnersStmt, err = db.PrepareContext(ctx, countOwners); err != nil {
 		return nil, fmt.Errorf("error preparing query CountOwners: %w", err)
 	}
@@ -135,11 +138,20 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.deleteMemberStmt, err = db.PrepareContext(ctx, deleteMember); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteMember: %w", err)
 	}
+	if q.deleteMemoriesStmt, err = db.PrepareContext(ctx, deleteMemories); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteMemories: %w", err)
+	}
+	if q.deleteMemoryStmt, err = db.PrepareContext(ctx, deleteMemory); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteMemory: %w", err)
+	}
 	if q.deleteNodeStmt, err = db.PrepareContext(ctx, deleteNode); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteNode: %w", err)
 	}
 	if q.deleteOtherSessionsStmt, err = db.PrepareContext(ctx, deleteOtherSessions); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteOtherSessions: %w", err)
+	}
+	if q.deleteProfileStmt, err = db.PrepareContext(ctx, deleteProfile); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteProfile: %w", err)
 	}
 	if q.deleteSecretStmt, err = db.PrepareContext(ctx, deleteSecret); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteSecret: %w", err)
@@ -188,6 +200,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.getPausedStmt, err = db.PrepareContext(ctx, getPaused); err != nil {
 		return nil, fmt.Errorf("error preparing query GetPaused: %w", err)
+	}
+	if q.getProfileStmt, err = db.PrepareContext(ctx, getProfile); err != nil {
+		return nil, fmt.Errorf("error preparing query GetProfile: %w", err)
 	}
 	if q.getRevisionStmt, err = db.PrepareContext(ctx, getRevision); err != nil {
 		return nil, fmt.Errorf("error preparing query GetRevision: %w", err)
@@ -255,8 +270,14 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.listMembershipsStmt, err = db.PrepareContext(ctx, listMemberships); err != nil {
 		return nil, fmt.Errorf("error preparing query ListMemberships: %w", err)
 	}
+	if q.listMemoriesStmt, err = db.PrepareContext(ctx, listMemories); err != nil {
+		return nil, fmt.Errorf("error preparing query ListMemories: %w", err)
+	}
 	if q.listNodesStmt, err = db.PrepareContext(ctx, listNodes); err != nil {
 		return nil, fmt.Errorf("error preparing query ListNodes: %w", err)
+	}
+	if q.listProfilesStmt, err = db.PrepareContext(ctx, listProfiles); err != nil {
+		return nil, fmt.Errorf("error preparing query ListProfiles: %w", err)
 	}
 	if q.listProjectIDsStmt, err = db.PrepareContext(ctx, listProjectIDs); err != nil {
 		return nil, fmt.Errorf("error preparing query ListProjectIDs: %w", err)
@@ -287,6 +308,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.lockMembersStmt, err = db.PrepareContext(ctx, lockMembers); err != nil {
 		return nil, fmt.Errorf("error preparing query LockMembers: %w", err)
+	}
+	if q.lockProfileStmt, err = db.PrepareContext(ctx, lockProfile); err != nil {
+		return nil, fmt.Errorf("error preparing query LockProfile: %w", err)
 	}
 	if q.lockThreadOfRunStmt, err = db.PrepareContext(ctx, lockThreadOfRun); err != nil {
 		return nil, fmt.Errorf("error preparing query LockThreadOfRun: %w", err)
@@ -321,11 +345,17 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.saveDraftStmt, err = db.PrepareContext(ctx, saveDraft); err != nil {
 		return nil, fmt.Errorf("error preparing query SaveDraft: %w", err)
 	}
+	if q.saveMemoryStmt, err = db.PrepareContext(ctx, saveMemory); err != nil {
+		return nil, fmt.Errorf("error preparing query SaveMemory: %w", err)
+	}
 	if q.setCredentialsStmt, err = db.PrepareContext(ctx, setCredentials); err != nil {
 		return nil, fmt.Errorf("error preparing query SetCredentials: %w", err)
 	}
 	if q.setPausedStmt, err = db.PrepareContext(ctx, setPaused); err != nil {
 		return nil, fmt.Errorf("error preparing query SetPaused: %w", err)
+	}
+	if q.setProfileStmt, err = db.PrepareContext(ctx, setProfile); err != nil {
+		return nil, fmt.Errorf("error preparing query SetProfile: %w", err)
 	}
 	if q.setRoleStmt, err = db.PrepareContext(ctx, setRole); err != nil {
 		return nil, fmt.Errorf("error preparing query SetRole: %w", err)
@@ -489,6 +519,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing countInvitationsToStmt: %w", cerr)
 		}
 	}
+	if q.countMemoriesStmt != nil {
+		if cerr := q.countMemoriesStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing countMemoriesStmt: %w", cerr)
+		}
+	}
 	if q.countOwnersStmt != nil {
 		if cerr := q.countOwnersStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing countOwnersStmt: %w", cerr)
@@ -559,6 +594,16 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing deleteMemberStmt: %w", cerr)
 		}
 	}
+	if q.deleteMemoriesStmt != nil {
+		if cerr := q.deleteMemoriesStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteMemoriesStmt: %w", cerr)
+		}
+	}
+	if q.deleteMemoryStmt != nil {
+		if cerr := q.deleteMemoryStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteMemoryStmt: %w", cerr)
+		}
+	}
 	if q.deleteNodeStmt != nil {
 		if cerr := q.deleteNodeStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing deleteNodeStmt: %w", cerr)
@@ -567,6 +612,11 @@ func (q *Queries) Close() error {
 	if q.deleteOtherSessionsStmt != nil {
 		if cerr := q.deleteOtherSessionsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing deleteOtherSessionsStmt: %w", cerr)
+		}
+	}
+	if q.deleteProfileStmt != nil {
+		if cerr := q.deleteProfileStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteProfileStmt: %w", cerr)
 		}
 	}
 	if q.deleteSecretStmt != nil {
@@ -647,6 +697,11 @@ func (q *Queries) Close() error {
 	if q.getPausedStmt != nil {
 		if cerr := q.getPausedStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing getPausedStmt: %w", cerr)
+		}
+	}
+	if q.getProfileStmt != nil {
+		if cerr := q.getProfileStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getProfileStmt: %w", cerr)
 		}
 	}
 	if q.getRevisionStmt != nil {
@@ -759,9 +814,19 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing listMembershipsStmt: %w", cerr)
 		}
 	}
+	if q.listMemoriesStmt != nil {
+		if cerr := q.listMemoriesStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listMemoriesStmt: %w", cerr)
+		}
+	}
 	if q.listNodesStmt != nil {
 		if cerr := q.listNodesStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing listNodesStmt: %w", cerr)
+		}
+	}
+	if q.listProfilesStmt != nil {
+		if cerr := q.listProfilesStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listProfilesStmt: %w", cerr)
 		}
 	}
 	if q.listProjectIDsStmt != nil {
@@ -812,6 +877,11 @@ func (q *Queries) Close() error {
 	if q.lockMembersStmt != nil {
 		if cerr := q.lockMembersStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing lockMembersStmt: %w", cerr)
+		}
+	}
+	if q.lockProfileStmt != nil {
+		if cerr := q.lockProfileStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing lockProfileStmt: %w", cerr)
 		}
 	}
 	if q.lockThreadOfRunStmt != nil {
@@ -869,6 +939,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing saveDraftStmt: %w", cerr)
 		}
 	}
+	if q.saveMemoryStmt != nil {
+		if cerr := q.saveMemoryStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing saveMemoryStmt: %w", cerr)
+		}
+	}
 	if q.setCredentialsStmt != nil {
 		if cerr := q.setCredentialsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing setCredentialsStmt: %w", cerr)
@@ -877,6 +952,11 @@ func (q *Queries) Close() error {
 	if q.setPausedStmt != nil {
 		if cerr := q.setPausedStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing setPausedStmt: %w", cerr)
+		}
+	}
+	if q.setProfileStmt != nil {
+		if cerr := q.setProfileStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing setProfileStmt: %w", cerr)
 		}
 	}
 	if q.setRoleStmt != nil {
@@ -1011,6 +1091,7 @@ type Queries struct {
 	closeApprovalStmt            *sql.Stmt
 	countDoubtsStmt              *sql.Stmt
 	countInvitationsToStmt       *sql.Stmt
+	countMemoriesStmt            *sql.Stmt
 	countOwnersStmt              *sql.Stmt
 	deleteDoubtStmt              *sql.Stmt
 	deleteDraftStmt              *sql.Stmt
@@ -1025,8 +1106,11 @@ type Queries struct {
 	deleteKeyStmt                *sql.Stmt
 	deleteKeysOfStmt             *sql.Stmt
 	deleteMemberStmt             *sql.Stmt
+	deleteMemoriesStmt           *sql.Stmt
+	deleteMemoryStmt             *sql.Stmt
 	deleteNodeStmt               *sql.Stmt
 	deleteOtherSessionsStmt      *sql.Stmt
+	deleteProfileStmt            *sql.Stmt
 	deleteSecretStmt             *sql.Stmt
 	deleteSessionStmt            *sql.Stmt
 	deleteTurnStmt               *sql.Stmt
@@ -1043,6 +1127,7 @@ type Queries struct {
 	getFileStmt                  *sql.Stmt
 	getOwnerStmt                 *sql.Stmt
 	getPausedStmt                *sql.Stmt
+	getProfileStmt               *sql.Stmt
 	getRevisionStmt              *sql.Stmt
 	getRoleStmt                  *sql.Stmt
 	getRunStmt                   *sql.Stmt
@@ -1065,7 +1150,9 @@ type Queries struct {
 	listLatestStmt               *sql.Stmt
 	listMembersStmt              *sql.Stmt
 	listMembershipsStmt          *sql.Stmt
+	listMemoriesStmt             *sql.Stmt
 	listNodesStmt                *sql.Stmt
+	listProfilesStmt             *sql.Stmt
 	listProjectIDsStmt           *sql.Stmt
 	listRunningStmt              *sql.Stmt
 	listRunsStmt                 *sql.Stmt
@@ -1076,6 +1163,7 @@ type Queries struct {
 	listTurnsStmt                *sql.Stmt
 	listVersionsStmt             *sql.Stmt
 	lockMembersStmt              *sql.Stmt
+	lockProfileStmt              *sql.Stmt
 	lockThreadOfRunStmt          *sql.Stmt
 	lockUserStmt                 *sql.Stmt
 	maskStepStmt                 *sql.Stmt
@@ -1087,8 +1175,10 @@ type Queries struct {
 	retireLatestStmt             *sql.Stmt
 	rewordLatestStmt             *sql.Stmt
 	saveDraftStmt                *sql.Stmt
+	saveMemoryStmt               *sql.Stmt
 	setCredentialsStmt           *sql.Stmt
 	setPausedStmt                *sql.Stmt
+	setProfileStmt               *sql.Stmt
 	setRoleStmt                  *sql.Stmt
 	setRunPositionStmt           *sql.Stmt
 	setRunStatusStmt             *sql.Stmt
@@ -1132,6 +1222,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		closeApprovalStmt:            q.closeApprovalStmt,
 		countDoubtsStmt:              q.countDoubtsStmt,
 		countInvitationsToStmt:       q.countInvitationsToStmt,
+		countMemoriesStmt:            q.countMemoriesStmt,
 		countOwnersStmt:              q.countOwnersStmt,
 		deleteDoubtStmt:              q.deleteDoubtStmt,
 		deleteDraftStmt:              q.deleteDraftStmt,
@@ -1146,8 +1237,11 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		deleteKeyStmt:                q.deleteKeyStmt,
 		deleteKeysOfStmt:             q.deleteKeysOfStmt,
 		deleteMemberStmt:             q.deleteMemberStmt,
+		deleteMemoriesStmt:           q.deleteMemoriesStmt,
+		deleteMemoryStmt:             q.deleteMemoryStmt,
 		deleteNodeStmt:               q.deleteNodeStmt,
 		deleteOtherSessionsStmt:      q.deleteOtherSessionsStmt,
+		deleteProfileStmt:            q.deleteProfileStmt,
 		deleteSecretStmt:             q.deleteSecretStmt,
 		deleteSessionStmt:            q.deleteSessionStmt,
 		deleteTurnStmt:               q.deleteTurnStmt,
@@ -1164,6 +1258,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		getFileStmt:                  q.getFileStmt,
 		getOwnerStmt:                 q.getOwnerStmt,
 		getPausedStmt:                q.getPausedStmt,
+		getProfileStmt:               q.getProfileStmt,
 		getRevisionStmt:              q.getRevisionStmt,
 		getRoleStmt:                  q.getRoleStmt,
 		getRunStmt:                   q.getRunStmt,
@@ -1186,7 +1281,9 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		listLatestStmt:               q.listLatestStmt,
 		listMembersStmt:              q.listMembersStmt,
 		listMembershipsStmt:          q.listMembershipsStmt,
+		listMemoriesStmt:             q.listMemoriesStmt,
 		listNodesStmt:                q.listNodesStmt,
+		listProfilesStmt:             q.listProfilesStmt,
 		listProjectIDsStmt:           q.listProjectIDsStmt,
 		listRunningStmt:              q.listRunningStmt,
 		listRunsStmt:                 q.listRunsStmt,
@@ -1197,6 +1294,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		listTurnsStmt:                q.listTurnsStmt,
 		listVersionsStmt:             q.listVersionsStmt,
 		lockMembersStmt:              q.lockMembersStmt,
+		lockProfileStmt:              q.lockProfileStmt,
 		lockThreadOfRunStmt:          q.lockThreadOfRunStmt,
 		lockUserStmt:                 q.lockUserStmt,
 		maskStepStmt:                 q.maskStepStmt,
@@ -1208,8 +1306,10 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		retireLatestStmt:             q.retireLatestStmt,
 		rewordLatestStmt:             q.rewordLatestStmt,
 		saveDraftStmt:                q.saveDraftStmt,
+		saveMemoryStmt:               q.saveMemoryStmt,
 		setCredentialsStmt:           q.setCredentialsStmt,
 		setPausedStmt:                q.setPausedStmt,
+		setProfileStmt:               q.setProfileStmt,
 		setRoleStmt:                  q.setRoleStmt,
 		setRunPositionStmt:           q.setRunPositionStmt,
 		setRunStatusStmt:             q.setRunStatusStmt,
