@@ -105,7 +105,7 @@ func (n *number) opening(i int) int {
 	first := i
 	if at(n.text, i-1) == '+' && wordStarts(n.text, i-1) {
 		i--
-	} else if at(n.text, i-1) == ' ' && at(n.text, i-2) == '+' && label(n.text, i) != "" { // not a sum
+	} else if at(n.text, i-1) == ' ' && at(n.text, i-2) == '+' && skip(n.text, i, isDigit)-i <= 3 && label(n.text, i) != "" { // not a sum
 		i -= 2
 	}
 	if at(n.text, i-1) == '(' {
@@ -146,7 +146,8 @@ func (n *number) tiedBefore() bool {
 			return true
 		}
 	}
-	if n.follows || !isDigit(n.text[n.start]) || !oneOf(at(n.text, n.start-1), "-.") {
+	mark := at(n.text, n.start-1)
+	if n.follows || !isDigit(n.text[n.start]) || !oneOf(mark, "-.") && (n.groups[0] > 2 || !oneOf(mark, ":/")) {
 		return false
 	}
 	for i := len(before) - 2; isAlnum(at(before, i)); i-- {

@@ -35,7 +35,8 @@ func inspect(data []byte) (source, error) {
 	case config.Width < 1 || config.Height < 1:
 		return source{}, fault.New(fault.Invalid, "the image is damaged: it has no pixels")
 	case max(config.Width, config.Height) > maxEdge || int64(config.Width)*int64(config.Height) > maxPixels:
-		return source{}, fault.New(fault.TooLarge, "the image has too many pixels, %d by %d; shrink it to at most %d megapixels and %d a side",
+		return source{}, fault.New(fault.TooLarge,
+			"the image has too many pixels, %d by %d; shrink it to at most %d megapixels and %d a side",
 			config.Width, config.Height, maxPixels/1_000_000, maxEdge)
 	case format == "webp" && string(data[12:16]) == "VP8X" && data[20]&animated != 0:
 		return source{}, fault.New(fault.Invalid, "an animated WebP image cannot be read; send one frame of it, or a GIF")
