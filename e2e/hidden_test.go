@@ -77,13 +77,19 @@ func TestHiddenValuesAreUsedButNeverShown(t *testing.T) {
 		for _, value := range []string{"QZXV", `code":737`, `code\":737`, `code\": 737`} {
 			lacks(t, "what is shown", shown, value)
 		}
-		must(t, filepath.WalkDir(db.Dir, func(path string, entry fs.DirEntry, err error) error {
-			if stored, _ := os.ReadFile(path); err == nil && !entry.IsDir() {
-				lacks(t, path, string(stored), card)
-			}
-			return err
-		}))
+		nowhereOnDisk(t, db, card)
 	})
+}
+
+// nowhereOnDisk checks that no file in the data folder holds a text as it is.
+func nowhereOnDisk(t *testing.T, db apptest.Database, text string) {
+	t.Helper()
+	must(t, filepath.WalkDir(db.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if stored, _ := os.ReadFile(path); err == nil && !entry.IsDir() {
+			lacks(t, path, string(stored), text)
+		}
+		return err
+	}))
 }
 
 func TestHiddenValueIsMaskedWhereItWasSaidEarlier(t *testing.T) {

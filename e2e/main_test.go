@@ -44,6 +44,20 @@ func newWorld(t *testing.T, db apptest.Database, script apptest.Script, fields .
 
 func (w world) support() string { return apptest.Support(w.model.URL, w.shop.URL) }
 
+// events returns a run's whole trace as it is sent.
+func (w world) events(run apptest.Run) string {
+	return w.Do("GET /api/v1/runs/"+run.ID+"/events", nil).OK().Body
+}
+
+// scripted defines a model on a scripted server. Each of the fields is one more of its own.
+func scripted(name string, m *apptest.Model, fields ...string) string {
+	return fmt.Sprintf("{kind: model, name: %s, provider: openai-compatible, base_url: %q, model: %[1]s, %[3]s}\n---\n",
+		name, m.URL, strings.Join(fields, ", "))
+}
+
+// do is a message that has [apptest.Obedient] call a tool.
+func do(tool, arguments string) object { return say(apptest.Instruction(tool, arguments)) }
+
 // onEach runs body in parallel with other tests, on each database.
 func onEach(t *testing.T, body func(*testing.T, apptest.Database)) {
 	t.Parallel()

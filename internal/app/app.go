@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"beadle/internal/contracts/run"
@@ -19,6 +20,7 @@ import (
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/egress"
+	"beadle/internal/ground/file"
 	"beadle/internal/ground/secret"
 	"beadle/internal/work/memory"
 )
@@ -71,10 +73,15 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 	if err := seed(ctx, options, server, log); err != nil {
 		return nil, err
 	}
+	files := file.Disk(filepath.Join(options.Data, "files"))
+	if a.db.Shared { // the nodes have no disk in common
+		files = file.Database(a.db)
+	}
 	a.runs, err = run.Open(ctx, run.Config{
 		DB:          a.db,
 		Definitions: server.Definitions,
 		Secrets:     server.Secrets,
+		Files:       file.NewStore(files, server.Secrets),
 		Executors:   executors,
 		Extensions:  extensions(a.tools),
 		Log:         log,

@@ -8,6 +8,7 @@ import (
 	"beadle/internal/adapters/tool/steps"
 	"beadle/internal/contracts/approval"
 	"beadle/internal/contracts/budget"
+	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/project"
 	"beadle/internal/contracts/run"
@@ -27,11 +28,13 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 		definition.NewFamily(model.Kind, "provider",
 			openaichat.Variant(models),
 		),
+		guardrail.Kind,
 		prompt.Kind,
 		definition.NewFamily(tool.Kind, "type",
 			steps.Variant(client),
 			rest.Variant(client),
 		),
+		agent.PersonaKind,
 		agent.Kind,
 	)
 }
@@ -40,6 +43,7 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 var executors = map[string]run.Executor{
 	agent.Kind.Name:  agent.Executor,
 	prompt.Kind.Name: prompt.Executor,
+	model.Kind:       model.Executor,
 	tool.Kind:        tool.Executor,
 }
 

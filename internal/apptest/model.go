@@ -62,6 +62,7 @@ func serve(t testing.TB, handler http.Handler) (url string) {
 func (s Script) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	req := Request{Header: r.Header, Arrived: time.Now()}
 	body, _ := io.ReadAll(r.Body) // to its end, or a hang-up would go unnoticed
+	req.Body = string(body)
 	if err := json.Unmarshal(body, &req); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return

@@ -8,10 +8,10 @@ import (
 
 // Run is a run as the API shows it.
 type Run struct {
-	ID, Status, Error, Thread, Target string
-	Output                            json.RawMessage
-	Truncated                         bool
-	Usage                             Usage
+	ID, Status, Error, Thread, Target, Blocked string
+	Output                                     json.RawMessage
+	Truncated, Withheld                        bool
+	Usage                                      Usage
 }
 
 // Text returns the output: a string without its quotes, null as nothing, and all else as JSON.

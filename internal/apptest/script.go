@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // Script decides a model's reply to each request. Several requests may come at once.
@@ -21,6 +23,7 @@ type Request struct {
 	Temperature *float64
 	Stream      bool
 
+	Body    string      `json:"-"`
 	Header  http.Header `json:"-"`
 	Arrived time.Time   `json:"-"`
 }
@@ -33,12 +36,39 @@ type Function struct {
 
 // Message is one message of a request.
 type Message struct {
-	Role, Content string
-	CallID        string `json:"tool_call_id"`
-	Calls         []struct {
+	Role    string
+	Content string `json:"-"`
+	// Images are data: URLs.
+	Images []string `json:"-"`
+	CallID string   `json:"tool_call_id"`
+	Calls  []struct {
 		ID       string
 		Function Call
 	} `json:"tool_calls"`
+}
+
+// UnmarshalJSON reads content that is text or a list of parts.
+func (m *Message) UnmarshalJSON(doc []byte) error {
+	type plain Message
+	content := gjson.GetBytes(doc, "content")
+	m.Content = content.Str
+	for _, part := range content.Array() {
+		if m.Content += part.Get("text").Str; part.Get("image_url").Exists() {
+			m.Images = append(m.Images, part.Get("image_url.url").Str)
+		}
+	}
+	return json.Unmarshal(doc, (*plain)(m))
+}
+
+// System returns the instructions.
+func (r Request) System() string { return strings.Join(r.Said("system"), "") }
+
+// Offered lists the names of the tools.
+func (r Request) Offered() (names []string) {
+	for _, t := range r.Tools {
+		names = append(names, t.Function.Name)
+	}
+	return names
 }
 
 // Said returns the content of each message that has a role.

@@ -46,6 +46,7 @@ func Extension(net *egress.Guard) run.Extension {
 		Ended: func(ctx context.Context, tx db.Tx, runID string) error {
 			return tx.WithdrawApprovals(ctx, runID, db.NullTime(time.Now()))
 		},
+		Erase: func(ctx context.Context, tx db.Tx, runID string) error { return tx.EraseApprovals(ctx, runID) },
 	}
 }
 

@@ -17,6 +17,7 @@ const (
 	Garbled                   // the server does not speak the expected protocol
 	Unreachable               // no connection could be made
 	Stalled                   // nothing arrived within the request's patience
+	Late                      // the answer was not complete within the question's timeout
 	Busy                      // throttled, overloaded or failing on the provider's side
 	Broken                    // the answer ended before it was complete
 )

@@ -1,6 +1,10 @@
 package model
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"beadle/internal/contracts/run"
+)
 
 // Role says who wrote a message.
 type Role string
@@ -19,6 +23,8 @@ type Message struct {
 	Text string `json:"text,omitempty"`
 	// Images go with a user's message.
 	Images []Image `json:"images,omitempty"`
+	// Cut lists the files that hold the whole of each long text of which Text has only the start.
+	Cut []run.Stored `json:"cut,omitempty"`
 
 	// Reasoning is what an assistant thought before it answered. It is never part of Text.
 	Reasoning string `json:"reasoning,omitempty"`
@@ -36,7 +42,10 @@ type Message struct {
 // Image is a picture for a model to see.
 type Image struct {
 	// Type is image/png or image/jpeg.
-	Type string `json:"type"`
+	Type string     `json:"type"`
+	File run.Stored `json:"file"`
+	// Small names a shrunk copy among the files of the same run.
+	Small string `json:"small"`
 	// Data is filled in before an adapter sees the image.
 	Data []byte `json:"-"`
 }

@@ -4,6 +4,7 @@ package model
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 )
 
@@ -30,10 +31,13 @@ type Request struct {
 	// OnText receives the answer's pieces as they arrive; together they equal the reply's Text.
 	// When it is nil nobody listens, and an adapter may ask for the whole answer at once.
 	OnText func(string)
-	// OnCalls, if set, is shown the reply's calls before they are recorded. Adapters ignore it.
-	OnCalls func([]Call)
 	// Patience is how long the model may go without sending any of its answer.
 	Patience time.Duration
+}
+
+// HasImages reports whether any of the messages holds an image.
+func (r Request) HasImages() bool {
+	return slices.ContainsFunc(r.Messages, func(m Message) bool { return len(m.Images) > 0 })
 }
 
 // Function describes a tool to a model.

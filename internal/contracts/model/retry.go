@@ -8,33 +8,41 @@ import (
 	"beadle/internal/contracts/run"
 )
 
-const (
-	maxAttempts = 4
-	firstPause  = 250 * time.Millisecond
-	// maxPause is the longest Retry-After that a run sits out.
-	maxPause = time.Minute
-)
+const firstPause = 250 * time.Millisecond
+
+// persistence returns how often a model is tried, and the longest Retry-After that is sat out.
+func (c caller) persistence() (attempts int64, pause time.Duration) {
+	switch {
+	case c.Once:
+		return 1, 0
+	case c.spare:
+		return 2, 2 * time.Second
+	}
+	return 4, time.Minute
+}
 
 var advice = map[Cause]string{
 	Rejected:     "check the settings of the model and of what uses it",
-	Unauthorized: "check its api_key",
+	Unauthorized: "check its api_key or other credentials",
 	NotFound:     "check its model name and base_url",
 	OutOfCredit:  "add credit with the provider, or use another model",
 	TooLong:      "shorten the input or the tools' results, or use a model with a larger context window",
 	Exhausted:    "raise max_tokens, or the budget that limits it",
-	Filtered:     "reword the request",
+	Filtered:     "the request was refused, so reword it",
 	Garbled:      "check that its base_url is the provider's API, which often ends in /v1",
 	Unreachable:  "check its base_url, and that the server is running",
 	Stalled:      "check the server, or raise the model's timeout",
+	Late:         "raise the timeout of what uses it, or ask for less",
 	Busy:         "try again later",
 	Broken:       "try again, and check the server's log if it goes on",
 }
 
 // judge words a failed attempt, and marks it for a retry if one could succeed.
-func (c caller) judge(failure *Error, attempt int64, req Request) error {
+func (c caller) judge(failure *Error, attempt int64) error {
 	err := fmt.Errorf("model %s failed: %s; %s", c.def.Name, failure.Detail, advice[failure.Cause])
 	passing := failure.Cause == Unreachable || failure.Cause == Busy || failure.Cause == Broken ||
-		failure.Cause == Stalled && req.OnText == nil // the whole answer may just be long
+		failure.Cause == Stalled && c.OnText == nil // the whole answer may just be long
+	maxAttempts, maxPause := c.persistence()
 	switch {
 	case !passing || attempt >= maxAttempts:
 		return err

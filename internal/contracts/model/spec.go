@@ -31,29 +31,6 @@ type Moderator interface {
 	Moderate(ctx context.Context, fill Credentials, text string, patience time.Duration) ([]string, error)
 }
 
-// Objection is a setting that a model cannot take.
-type Objection struct {
-	Setting Setting
-	// Why completes "model NAME cannot take this: …", and says what to do.
-	Why string
-	// Harmless reports that Beadle keeps the setting's promise by itself, so this is only a warning.
-	Harmless bool
-}
-
-// Setting is the name of a field in an agent or a prompt.
-type Setting string
-
-// The settings that a model may object to.
-const (
-	Temperature     Setting = "temperature"
-	MaxTokens       Setting = "max_tokens"
-	ReasoningEffort Setting = "reasoning_effort"
-	ToolUse         Setting = "tool_choice"
-	ParallelCalls   Setting = "parallel_tool_calls"
-	StrictSchemas   Setting = "strict_schemas"
-	Images          Setting = "images" // not a field: a request whose messages hold any
-)
-
 // Credentials fills the secrets into a credential field that is about to be sent to host.
 type Credentials func(field, host string) (string, error)
 

@@ -3,6 +3,7 @@
 package project
 
 import (
+	"cmp"
 	"fmt"
 
 	"beadle/internal/ground/definition"
@@ -18,14 +19,23 @@ var Ref = definition.Ref{Kind: "settings", Name: "project"}
 
 // Settings are what applies to a whole project.
 type Settings struct {
-	Currency  string    `json:"currency,omitempty" default:"USD" pattern:"^[A-Z]{3}$" doc:"What prices, costs and budgets are in. Nothing is converted."`
-	Models    Tiers     `json:"models,omitzero" doc:"The model for each tier."`
-	Budget    Budget    `json:"budget,omitzero"`
-	Approvals Approvals `json:"approvals,omitzero"`
+	Currency   string           `json:"currency,omitempty" default:"USD" pattern:"^[A-Z]{3}$" doc:"What prices, costs and budgets are in. Nothing is converted."`
+	Models     Models           `json:"models,omitzero" doc:"The project's default models."`
+	Guardrails []definition.Ref `json:"guardrails,omitempty" max:"20" doc:"For the agents and prompts that have no guardrails field."`
+	Budget     Budget           `json:"budget,omitzero"`
+	Approvals  Approvals        `json:"approvals,omitzero"`
 }
 
-// Tiers let a step ask for a class of model, not for one by name.
-type Tiers struct {
+// Models says which model does each job that names none.
+type Models struct {
+	Chat      *definition.Ref `json:"chat,omitempty" doc:"For agents and prompts."`
+	Helper    *definition.Ref `json:"helper,omitempty" doc:"For summaries, follow-up questions and guardrails' topics. By default, the model of the agent or prompt."`
+	Vision    *definition.Ref `json:"vision,omitempty" doc:"Answers in place of a model that cannot see images."`
+	Embedding *definition.Ref `json:"embedding,omitempty"`
+	Reranker  *definition.Ref `json:"reranker,omitempty"`
+	Speech    *definition.Ref `json:"speech,omitempty"`
+
+	// The tiers let a step ask for a class of model.
 	Fast     *definition.Ref `json:"fast,omitempty"`
 	Balanced *definition.Ref `json:"balanced,omitempty"`
 	Best     *definition.Ref `json:"best,omitempty"`
@@ -74,10 +84,13 @@ func (s *Settings) Check(c *definition.Check) {
 	if c.Name() != Ref.Name {
 		c.At("name").Errorf("must be %s, since a project has one set of settings", Ref.Name)
 	}
-	for _, tier := range s.Models.all() {
-		if tier.Value != nil {
-			c.At("models", tier.Key).Use(tier.Value, "model")
+	for _, job := range s.Models.all() {
+		if job.Value != nil {
+			c.At("models", job.Key).Use(job.Value, "model")
 		}
+	}
+	for i := range s.Guardrails {
+		c.At("guardrails", i).Use(&s.Guardrails[i], "guardrail")
 	}
 	if s.Currency != "" && s.Currency != "USD" && s.Budget.RunCost == nil {
 		c.At("currency").Warnf("the default cap on a run is now 25 %s; set budget.run_cost if that is too little", s.Currency)
@@ -90,17 +103,23 @@ func (s *Settings) Check(c *definition.Check) {
 	}
 }
 
-func (t Tiers) all() schema.Map[*definition.Ref] {
+func (m Models) all() schema.Map[*definition.Ref] {
 	return schema.Map[*definition.Ref]{
-		{Key: "fast", Value: t.Fast},
-		{Key: "balanced", Value: t.Balanced},
-		{Key: "best", Value: t.Best},
+		{Key: "chat", Value: m.Chat}, {Key: "helper", Value: m.Helper}, {Key: "vision", Value: m.Vision},
+		{Key: "embedding", Value: m.Embedding}, {Key: "reranker", Value: m.Reranker}, {Key: "speech", Value: m.Speech},
+		{Key: "fast", Value: m.Fast}, {Key: "balanced", Value: m.Balanced}, {Key: "best", Value: m.Best},
 	}
 }
 
-// Tier returns the model for a tier. In a project with one model, every tier is that one.
+// Helper returns the model for small jobs on behalf of one that has its own.
+func Helper(c *definition.Catalog, own definition.Ref) definition.Ref {
+	return *cmp.Or(Of(c).Models.Helper, &own)
+}
+
+// Tier returns the model for a tier. One that is not set has the chat model, or the project's only one.
 func Tier(c *definition.Catalog, tier string) (definition.Ref, error) {
-	if ref, _ := Of(c).Models.all().Get(tier); ref != nil {
+	chosen, _ := Of(c).Models.all().Get(tier)
+	if ref := cmp.Or(chosen, Of(c).Models.Chat); ref != nil {
 		return *ref, nil
 	}
 	if models := c.OfKind("model"); len(models) == 1 {

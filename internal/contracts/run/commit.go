@@ -133,14 +133,18 @@ func (x *execution) settle(end *Step, turn []byte) (Run, error) {
 		for i := 0; err == nil && !waiting && x.extended.Load() && i < len(x.Extensions); i++ {
 			err = x.Extensions[i].Ended(ctx, tx, row.ID)
 		}
+		if err == nil && !waiting && x.veil.drawn() && x.sealed.Load() {
+			err = x.eraseLater(ctx, tx)
+		}
 		return err
 	})
 	if err != nil {
 		return Run{}, err
 	}
-	run := describe(row, end.masked(x.mask))
+	content := end.masked(x.mask)
+	run := describe(row, x.veil.over(endStep, content, false))
 	x.unlist()
-	x.feed.close(&run, x.committed(b)...)
+	x.feed.close(&outcome{run, describe(row, x.veil.over(endStep, content, true))}, x.committed(b)...)
 	if next != "" {
 		x.hurry(next)
 	}

@@ -13,6 +13,7 @@ import (
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
+	"beadle/internal/ground/file"
 	"beadle/internal/ground/id"
 	"beadle/internal/ground/secret"
 )
@@ -22,6 +23,7 @@ type Config struct {
 	DB          *db.DB
 	Definitions *definition.Store
 	Secrets     *secret.Vault
+	Files       *file.Store
 	// Executors has an entry for each kind that can be run.
 	Executors  map[string]Executor
 	Extensions []Extension
@@ -35,6 +37,8 @@ type Extension struct {
 	// Ended clears up after a run, in the transaction that ends it. It is spared for a run that
 	// was never resumed and made no change through [Step.With].
 	Ended func(ctx context.Context, tx db.Tx, runID string) error
+	// Erase, if set, removes the content from its rows about a run that has ended and keeps none.
+	Erase func(ctx context.Context, tx db.Tx, runID string) error
 }
 
 // Engine is one node's share of the runs.
@@ -138,7 +142,7 @@ func (e *Engine) local(runID string) *execution {
 
 // Cancel ends a run, wherever it is, and returns it. A run that has ended is left as it is.
 func (e *Engine) Cancel(ctx context.Context, project, runID string) (Run, error) {
-	w, err := e.Watch(ctx, project, runID, 0)
+	w, err := e.Watch(ctx, project, runID, 0, false)
 	if err != nil || !w.Run.Ended.IsZero() {
 		return w.Run, err
 	}

@@ -1,7 +1,5 @@
 package run
 
-import "beadle/internal/ground/redact"
-
 // EventType tells events apart.
 type EventType string
 
@@ -54,17 +52,16 @@ func (n *narrator) reset() {
 	n.events = append(n.events, Event{Type: ResetEvent})
 }
 
-func (n *narrator) step(step *Step, run *Run, mask *redact.Masker) {
+// step tells of a step, with what show gives as its content.
+func (n *narrator) step(step *Step, run *Run, show func(*Step) Content) {
 	id := 2 * step.Seq
 	if id <= n.after {
 		return
 	}
 	live := n.live[step]
 	delete(n.live, step)
-	if mask != nil {
-		shown := *step
-		shown.Content, step = step.masked(mask), &shown
-	}
+	shown := *step
+	shown.Content, step = show(step), &shown
 	switch {
 	case live && step.Status != Done:
 		n.reset()

@@ -33,6 +33,7 @@ type execution struct {
 	request  Request
 	catalog  *definition.Catalog
 	target   *definition.Definition
+	veil     Veil
 	hasTurns bool
 	begun    map[string]bool // the paths above the steps that it was resumed with
 
@@ -41,6 +42,7 @@ type execution struct {
 	feed     feed
 	paused   atomic.Bool // as of the last commit
 	extended atomic.Bool // an Extension may have rows about the run
+	sealed   atomic.Bool // some of its steps have an encrypted original
 
 	committing sync.Mutex // keeps commits, and so announcements, in order
 
@@ -63,6 +65,15 @@ type pendingStep struct {
 	*Step
 	content []byte
 	changes []db.Change
+}
+
+// aim sets what the execution runs.
+func (x *execution) aim(catalog *definition.Catalog, target *definition.Definition) {
+	x.catalog, x.target = catalog, target
+	if veil := x.Executors[target.Kind].Veil; veil != nil {
+		x.veil = veil(catalog, target)
+	}
+	x.feed.setVeil(x.veil)
 }
 
 // replay gives the execution the steps that are already on disk.
@@ -140,7 +151,7 @@ func (x *execution) finish(result Result, err error) error {
 	end.Ended = end.Started
 	switch halted := context.Cause(x.ctx); {
 	case err == nil:
-		end.Output, end.Truncated = result.Output, result.Truncated
+		end.Output, end.Truncated, end.Blocked = result.Output, result.Truncated, result.Blocked
 	case halted == nil && errors.Is(err, ErrWaiting):
 		_, err := x.settle(&Step{Status: Waiting}, result.Turn)
 		return err

@@ -19,10 +19,14 @@ type feed struct {
 type news struct {
 	entries []entry
 	mask    *redact.Masker // for the entries' steps
-	trouble error          // why the run cannot be saved just now
+	veil    Veil
+	trouble error // why the run cannot be saved just now
 	closed  bool
-	settled *Run // nil in a closed feed means that the run goes on elsewhere
+	settled *outcome // nil in a closed feed means that the run goes on elsewhere
 }
+
+// outcome is a run that has ended or started waiting, as anyone sees it and as a privy watcher does.
+type outcome struct{ shown, privy Run }
 
 // entry is a step that is on disk, or a piece of the text of one that is being made.
 type entry struct {
@@ -38,7 +42,7 @@ func (f *feed) add(entries ...entry) {
 	f.changed.fire()
 }
 
-func (f *feed) close(settled *Run, last ...entry) {
+func (f *feed) close(settled *outcome, last ...entry) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !f.closed {
@@ -52,6 +56,12 @@ func (f *feed) setMask(mask *redact.Masker) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.mask = mask
+}
+
+func (f *feed) setVeil(veil Veil) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.veil = veil
 }
 
 // setTrouble reports whether the trouble is new.

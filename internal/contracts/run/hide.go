@@ -57,6 +57,9 @@ func (x *execution) hide(values []string) {
 }
 
 func (c Content) masked(mask *redact.Masker) Content {
+	if mask == nil {
+		return c
+	}
 	if c.Input != nil {
 		c.Input = mask.JSON(c.Input)
 	}
@@ -70,13 +73,16 @@ func (c Content) masked(mask *redact.Masker) Content {
 // encode returns a step's content as it is stored.
 func (x *execution) encode(step *Step) ([]byte, error) {
 	doc, err := schema.Marshal(&step.Content)
-	if err != nil || x.mask == nil {
+	if err != nil || x.mask == nil && !x.veil.drawn() {
 		return doc, err
 	}
-	if sealed := x.seal(doc); sealed != nil {
-		return schema.Marshal(storedContent{step.masked(x.mask), sealed})
+	content := storedContent{Content: x.veil.over(step.Path, step.masked(x.mask), false)}
+	if shown, err := schema.Marshal(&content); err != nil || bytes.Equal(shown, doc) {
+		return doc, err
 	}
-	return doc, nil
+	content.Sealed = x.seal(doc, x.heldIn(doc))
+	x.sealed.Store(true)
+	return schema.Marshal(&content)
 }
 
 // hideAgain brings a batch, and the steps stored before it, up to date with the hidden values.
@@ -91,16 +97,25 @@ func (x *execution) hideAgain(b *batch) {
 	}
 }
 
-// seal encrypts doc with the hidden values that it holds, or returns nil if it holds none.
-func (x *execution) seal(doc json.RawMessage) []byte {
-	held := slices.DeleteFunc(slices.Clone(x.hidden), func(value string) bool {
+// heldIn returns the hidden values that doc holds.
+func (x *execution) heldIn(doc json.RawMessage) []string {
+	return slices.DeleteFunc(slices.Clone(x.hidden), func(value string) bool {
 		return bytes.Equal(redact.New().WithShort(value).JSON(doc), doc)
 	})
-	if len(held) == 0 {
-		return nil
-	}
+}
+
+func (x *execution) seal(doc json.RawMessage, held []string) []byte {
 	plain, _ := schema.Marshal(original{held, doc}) // doc is known to be JSON
 	return x.Secrets.Seal("content/"+x.row.Project, plain)
+}
+
+func (e *Engine) unseal(project string, sealed []byte) (o original, err error) {
+	plain, err := e.Secrets.Unseal("content/"+project, sealed)
+	if err != nil {
+		return o, fmt.Errorf("decrypting hidden values: %w", err)
+	}
+	err = schema.Unmarshal(plain, &o)
+	return o, err
 }
 
 // open returns the original of stored content, and hides what was hidden in it.
@@ -109,38 +124,30 @@ func (x *execution) open(stored []byte) ([]byte, error) {
 	if err := schema.Unmarshal(stored, &content); err != nil || content.Sealed == nil {
 		return stored, err
 	}
-	var o original
-	plain, err := x.Secrets.Unseal("content/"+x.row.Project, content.Sealed)
-	if err != nil {
-		return nil, fmt.Errorf("decrypting hidden values: %w", err)
-	}
-	err = schema.Unmarshal(plain, &o)
+	o, err := x.unseal(x.row.Project, content.Sealed)
 	x.hide(o.Hidden)
+	x.sealed.Store(true)
 	return o.Doc, err
 }
 
 // decode returns a step's content as the run itself sees it.
-func (x *execution) decode(stored []byte) (Content, error) {
+func (x *execution) decode(path string, stored []byte) (Content, error) {
 	doc, err := x.open(stored)
 	if err != nil {
 		return Content{}, err
 	}
-	return decodeContent(doc)
+	return decodeContent(path, doc)
 }
 
-// A turn is a JSON list, so an object in its place is a sealed one.
-
 func (x *execution) sealTurn(turn []byte) []byte {
-	if turn != nil && x.mask != nil {
-		if sealed := x.seal(turn); sealed != nil {
-			turn, _ = schema.Marshal(storedContent{Sealed: sealed})
-		}
+	if held := x.heldIn(turn); turn != nil && (len(held) > 0 || x.veil.All) {
+		turn, _ = schema.Marshal(storedContent{Sealed: x.seal(turn, held)})
 	}
 	return turn
 }
 
 func (x *execution) openTurn(stored []byte) ([]byte, error) {
-	if stored[0] == '[' {
+	if stored[0] == '[' { // only an object can be sealed
 		return stored, nil
 	}
 	return x.open(stored)

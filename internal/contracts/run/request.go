@@ -21,12 +21,21 @@ type Request struct {
 	IdempotencyKey string `json:"-"`
 	// Unwatched promises that the caller wants only the result, so text need not be streamed.
 	Unwatched bool `json:"-"`
+	// Internal is set by Beadle's own calls, for a kind that is not a target.
+	Internal bool `json:"-"`
+	// Parent makes this the sequel of a run that has ended. It has no thread, and is made only once.
+	Parent string `json:"parent,omitzero"`
 
 	Input     json.RawMessage `json:"input,omitzero"`
 	User      string          `json:"user,omitzero"`
 	Groups    []string        `json:"groups,omitempty"`
 	Variables json.RawMessage `json:"variables,omitzero"`
 	Metadata  json.RawMessage `json:"metadata,omitzero"`
+	Files     []File          `json:"files,omitempty"`
+	// Uploads is what [Executor.Admit] wants saved for the run, by name.
+	Uploads map[string][]byte `json:"-"`
+	// ShortTerm is text that an agent knows for this turn only.
+	ShortTerm string `json:"short_term_memory,omitzero"`
 	// History is the conversation so far, from a caller that keeps it in place of a thread.
 	History json.RawMessage `json:"history,omitzero"`
 	// Instructions are the caller's own, which an agent's model reads after the agent's.

@@ -38,11 +38,14 @@ type Run struct {
 	Status    Status          `json:"status" enum:"running,waiting,done,failed,cancelled"`
 	Output    json.RawMessage `json:"output" doc:"Text, or any JSON value. Null until the run is done."`
 	Truncated bool            `json:"truncated,omitzero" doc:"The model stopped at its output limit."`
+	Blocked   string          `json:"blocked,omitzero" doc:"The guardrail that stopped the input or the answer. The output is its message."`
+	Withheld  bool            `json:"withheld,omitzero" doc:"The output is not kept, because of hide_content."`
 	Error     string          `json:"error"`
 	Thread    string          `json:"thread"`
 	Usage     Usage           `json:"usage"`
 	Target    string          `json:"target" doc:"What ran, with its version."`
 	User      string          `json:"user,omitzero"`
+	Parent    string          `json:"parent,omitzero" doc:"The run that this one follows from."`
 	Created   time.Time       `json:"created"`
 	Ended     time.Time       `json:"ended,omitzero" required:"false"`
 }
@@ -87,12 +90,17 @@ type Executor struct {
 	Execute func(context.Context, Scope, *definition.Definition) (Result, error)
 	// Converses reports that runs of this kind take turns on a thread.
 	Converses bool
+	// Veil, if set, says what the trace of a run on this definition must not show.
+	Veil func(*definition.Catalog, *definition.Definition) Veil
+	// Internal marks a kind that is not a target, and is run only by [Request.Internal].
+	Internal bool
 }
 
 // Result is what an [Executor] produced.
 type Result struct {
 	Output    json.RawMessage
 	Truncated bool
+	Blocked   string
 	// Turn, if any, is added to the run's thread. It is kept even when the run fails or waits, and
 	// replaces the one that the run left when it last waited.
 	Turn []byte
@@ -100,12 +108,12 @@ type Result struct {
 
 // Get returns a run.
 func (e *Engine) Get(ctx context.Context, project, runID string) (Run, error) {
-	run, _, err := e.get(ctx, project, runID)
+	run, _, err := e.get(ctx, project, runID, decodeContent)
 	return run, err
 }
 
 // get also returns the length of the run's journal.
-func (e *Engine) get(ctx context.Context, project, runID string) (Run, int64, error) {
+func (e *Engine) get(ctx context.Context, project, runID string, decode decoder) (Run, int64, error) {
 	if err := id.Check("the run's id", runID); err != nil {
 		return Run{}, 0, err
 	}
@@ -115,7 +123,7 @@ func (e *Engine) get(ctx context.Context, project, runID string) (Run, int64, er
 	} else if err != nil {
 		return Run{}, 0, err
 	}
-	end, err := decodeContent(row.Content)
+	end, err := decode(endStep, row.Content)
 	return describe(row.Run, end), row.Run.Steps, err
 }
 
@@ -132,7 +140,7 @@ func (e *Engine) List(ctx context.Context, project, before string, most int) ([]
 	}
 	runs := make([]Run, len(rows))
 	for i, row := range rows {
-		end, err := decodeContent(row.Content)
+		end, err := decodeContent(endStep, row.Content)
 		if err != nil {
 			return nil, err
 		}
@@ -143,8 +151,8 @@ func (e *Engine) List(ctx context.Context, project, before string, most int) ([]
 
 func describe(row query.Run, end Content) Run {
 	run := Run{
-		ID: row.ID, Status: Status(row.Status), Thread: row.Thread, Target: row.Target, User: row.EndUser,
-		Output: end.Output, Truncated: end.Truncated, Error: end.Error,
+		ID: row.ID, Status: Status(row.Status), Thread: row.Thread, Target: row.Target, User: row.EndUser, Parent: row.Parent.String,
+		Output: end.Output, Truncated: end.Truncated, Blocked: end.Blocked, Withheld: end.Withheld, Error: end.Error,
 		Usage:   Usage{row.InputTokens, row.OutputTokens, Money(row.Cost)},
 		Created: db.Time(row.Created), Ended: db.OptionalTime(row.Ended),
 	}

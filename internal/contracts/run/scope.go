@@ -1,7 +1,10 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -17,10 +20,23 @@ import (
 type Scope struct {
 	x    *execution
 	path string
+	// variables, if set, stand in for the request's.
+	variables json.RawMessage
 }
 
 // At returns the scope one level down. The name must be unique there and the same on every replay.
-func (s Scope) At(name string) Scope { return Scope{s.x, s.path + "/" + name} }
+func (s Scope) At(name string) Scope { return Scope{s.x, s.path + "/" + name, s.variables} }
+
+// WithVariables returns the scope with other variables, for itself and all below it.
+func (s Scope) WithVariables(variables json.RawMessage) Scope { return Scope{s.x, s.path, variables} }
+
+// Variables returns the variables that hold here, which may be nil.
+func (s Scope) Variables() json.RawMessage {
+	if s.variables != nil {
+		return s.variables
+	}
+	return s.x.request.Variables
+}
 
 // Path says where in the run the scope stands.
 func (s Scope) Path() string { return s.path }
@@ -58,6 +74,25 @@ func (s Scope) Outside() bool {
 // Resumed reports whether an earlier execution left steps below this scope.
 func (s Scope) Resumed() bool { return s.x.begun[s.path] }
 
+// Recorded reports whether the journal has the step at this scope.
+func (s Scope) Recorded() bool { return s.x.recorded(s.path) != nil }
+
+// Replaying reports whether an earlier execution left any steps of the executor's.
+func (s Scope) Replaying() bool { return s.x.row.Steps > 1 }
+
+// StepsFrom returns the steps of the whole run that are done and have the given source, oldest first.
+func (s Scope) StepsFrom(source string) (steps []*Step) {
+	s.x.mu.Lock()
+	defer s.x.mu.Unlock()
+	for _, step := range s.x.journal {
+		if step.Source == source && step.Status == Done {
+			steps = append(steps, step)
+		}
+	}
+	slices.SortFunc(steps, func(a, b *Step) int { return cmp.Compare(a.Seq, b.Seq) })
+	return steps
+}
+
 // Did reports whether a step of the given kind has been recorded below this scope.
 func (s Scope) Did(kind string) bool {
 	s.x.mu.Lock()
@@ -73,6 +108,7 @@ func (s Scope) Did(kind string) bool {
 // Values returns a new map of the template roots that every part of a run can use.
 func (s Scope) Values() template.Values {
 	values := s.x.request.Values()
+	values["variables"] = s.Variables()
 	values["now"] = db.Time(s.x.row.Created).Format(time.RFC3339)
 	return values
 }

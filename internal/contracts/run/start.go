@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -30,23 +31,32 @@ func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
 		return nil, err
 	}
 	runID := id.New("run")
-	if req.Thread == "" && req.History == nil && e.Executors[target.Kind].Converses {
+	if req.Parent != "" {
+		req.IdempotencyKey = "\n" + req.Parent // which no caller can send
+	} else if req.Thread == "" && req.History == nil && e.Executors[target.Kind].Converses {
 		req.Thread = runID
 	}
+	uploads := req.Uploads
+	req.Uploads = nil
 	// The execution is listed before its row exists, so that no sweep takes the row for an orphan.
 	x, err := e.enlist(runID)
 	if err != nil {
 		return nil, err
 	}
-	x.request, x.catalog, x.target = req, catalog, target
+	x.request = req
+	x.aim(catalog, target)
 	x.row = query.Run{
-		ID: runID, Project: req.Project, Root: runID, Target: start.Source, Revision: catalog.Revision,
+		ID: runID, Project: req.Project, Parent: db.NullText(req.Parent), Root: cmp.Or(req.Parent, runID),
+		Target: start.Source, Revision: catalog.Revision,
 		Thread: req.Thread, EndUser: req.User, IdempotencyKey: db.NullText(req.IdempotencyKey),
 		Status: string(Running), Owner: db.NullText(e.node), Steps: 1, Created: start.Started.UnixMicro(),
 	}
 	x.hide(req.Hidden)
-	err = x.accept(ctx, start)
+	if err = x.storeUploads(ctx, uploads); err == nil {
+		err = x.accept(ctx, start)
+	}
 	w := e.watcher(req.Project, describe(x.row, Content{}))
+	w.privy, w.discreet = true, x.veil.Discreet
 	if err == nil && x.row.Owner.Valid {
 		x.replay(start)
 		w.attach(x)
@@ -54,9 +64,14 @@ func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
 		return w, nil
 	}
 	x.retire()
+	// After any other error, the run may have been stored all the same.
+	if uploads != nil && (errors.Is(err, errDuplicate) || errors.Is(err, ErrPaused) || fault.KindOf(err) == fault.Conflict) {
+		x.dropUploads(ctx)
+	}
 	if errors.Is(err, errDuplicate) {
 		if runID, err = e.DB.Read.FindRunByKey(ctx, req.Project, x.row.IdempotencyKey); err == nil {
-			return e.Watch(ctx, req.Project, runID, 0)
+			w, err = e.Watch(ctx, req.Project, runID, 0, !req.ReadOnly)
+			w.discreet = x.veil.Discreet
 		}
 	}
 	return w, err
@@ -64,8 +79,9 @@ func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
 
 func (e *Engine) admit(ctx context.Context, req *Request) (*definition.Catalog, *definition.Definition, error) {
 	ref, err := definition.ParseRef(req.Target)
-	if _, known := e.Executors[ref.Kind]; err != nil || !known {
-		forms := strings.Join(slices.Sorted(maps.Keys(e.Executors)), "/NAME, ") + "/NAME"
+	if executor, known := e.Executors[ref.Kind]; err != nil || !known || executor.Internal && !req.Internal {
+		kinds := slices.DeleteFunc(slices.Sorted(maps.Keys(e.Executors)), func(kind string) bool { return e.Executors[kind].Internal })
+		forms := strings.Join(kinds, "/NAME, ") + "/NAME"
 		return nil, nil, fault.New(fault.NotFound, "%.80q is not a target; write one of %s", req.Target, forms)
 	}
 	if err := req.check(); err != nil {
@@ -96,7 +112,7 @@ func (x *execution) accept(ctx context.Context, start *Step) error {
 			}
 		}
 		paused, err := tx.AddRun(ctx, query.AddRunParams{
-			ID: row.ID, Project: row.Project, Root: row.Root, Target: row.Target, Revision: row.Revision,
+			ID: row.ID, Project: row.Project, Parent: row.Parent, Root: row.Root, Target: row.Target, Revision: row.Revision,
 			Thread: row.Thread, EndUser: row.EndUser, IdempotencyKey: row.IdempotencyKey,
 			Status: row.Status, Owner: row.Owner, Created: row.Created,
 		})
@@ -111,12 +127,4 @@ func (x *execution) accept(ctx context.Context, start *Step) error {
 		_, err = tx.AddStep(ctx, start.row(row.ID, content))
 		return err
 	})
-}
-
-// AdmitText is the [Executor.Admit] of kinds whose input is text.
-func AdmitText(_ *definition.Catalog, def *definition.Definition, req *Request) error {
-	if len(req.Input) > 0 && req.Input[0] != '"' && string(req.Input) != "null" {
-		return fault.New(fault.Invalid, "the input of %s must be a string; pass other values as variables", def.Latest())
-	}
-	return nil
 }

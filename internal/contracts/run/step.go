@@ -67,6 +67,10 @@ type Content struct {
 	Error     string `json:"error,omitzero"`
 	// Fatal marks an error that ends the run, whoever might have handled it.
 	Fatal bool `json:"fatal,omitzero"`
+	// Blocked names the guardrail that stopped what the step was given.
+	Blocked string `json:"blocked,omitzero"`
+	// Withheld stands in for all that hide_content leaves out.
+	Withheld bool `json:"withheld,omitzero"`
 }
 
 // Live returns a function that passes text to the run's listeners ahead of the step's record, or nil
@@ -91,21 +95,24 @@ func (s *Step) row(runID string, content []byte) query.AddStepParams {
 	}
 }
 
-// decodeContent returns a step's content as anyone may see it.
-func decodeContent(stored []byte) (content Content, err error) {
-	if len(stored) > 0 {
-		err = schema.Unmarshal(stored, &content)
-	}
+// decoder reads the stored content of the step at a path.
+type decoder func(path string, stored []byte) (Content, error)
+
+// decodeContent is the [decoder] for anyone.
+func decodeContent(_ string, stored []byte) (content Content, err error) {
+	err = unmarshalContent(stored, &content)
 	return content, err
 }
 
+func unmarshalContent(stored []byte, into any) error {
+	if len(stored) == 0 {
+		return nil
+	}
+	return schema.Unmarshal(stored, into)
+}
+
 // readSteps returns the steps of a run whose Seq is in (after, through].
-func (e *Engine) readSteps(
-	ctx context.Context,
-	runID string,
-	after, through int64,
-	decode func([]byte) (Content, error),
-) ([]*Step, error) {
+func (e *Engine) readSteps(ctx context.Context, runID string, after, through int64, decode decoder) ([]*Step, error) {
 	rows, err := e.DB.Read.ListSteps(ctx, runID, after, through)
 	if err != nil {
 		return nil, err
@@ -120,7 +127,7 @@ func (e *Engine) readSteps(
 			Source: row.Source, Outside: row.Outside, Started: db.Time(row.Started), Ended: db.Time(row.Ended),
 			Usage: Usage{row.InputTokens, row.OutputTokens, Money(row.Cost)},
 		}
-		if steps[i].Content, err = decode(row.Content); err != nil {
+		if steps[i].Content, err = decode(row.Path, row.Content); err != nil {
 			return nil, fmt.Errorf("reading step %d of run %s: %w", row.Seq, runID, err)
 		}
 	}

@@ -80,8 +80,11 @@ func (x *execution) leaveThread(ctx context.Context, tx db.Tx, turn []byte, wait
 	return next, x.wake(ctx, tx, next)
 }
 
+// Turn is what a run left on its thread, and where.
+type Turn = query.ListTurnsRow
+
 // Turns returns up to most of the other turns on the run's thread, newest first.
-func (s Scope) Turns(most int) (turns [][]byte, err error) {
+func (s Scope) Turns(most int) (turns []Turn, err error) {
 	x := s.x
 	if !x.hasTurns {
 		return nil, nil
@@ -94,7 +97,21 @@ func (s Scope) Turns(most int) (turns [][]byte, err error) {
 		return err
 	})
 	for i := 0; err == nil && i < len(turns); i++ {
-		turns[i], err = x.openTurn(turns[i])
+		turns[i].Messages, err = x.openTurn(turns[i].Messages)
 	}
 	return turns, err
+}
+
+// ParentTurn returns the turn that the run's parent left, or nil.
+func (s Scope) ParentTurn() (turn []byte, err error) {
+	err = s.Database(func(ctx context.Context, d *db.DB) (err error) {
+		if turn, err = d.Read.GetTurnOfRun(ctx, s.x.row.Project, s.x.request.Parent); db.Missing(err) {
+			return nil
+		}
+		return err
+	})
+	if err != nil || turn == nil {
+		return nil, err
+	}
+	return s.x.openTurn(turn)
 }

@@ -36,6 +36,7 @@ func (e *Engine) newQueue() (*river.Client[*sql.Tx], error) {
 		}
 		return river.JobSnooze(100 * time.Millisecond)
 	}))
+	river.AddWorker(workers, river.WorkFunc(e.erase))
 	for _, extension := range e.Extensions {
 		if extension.Workers != nil {
 			extension.Workers(e, workers)
@@ -173,12 +174,15 @@ func (x *execution) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if x.catalog, err = x.Definitions.CatalogAt(ctx, row.Project, row.Revision); err != nil {
+	catalog, err := x.Definitions.CatalogAt(ctx, row.Project, row.Revision)
+	if err != nil {
 		return err
 	}
-	if x.catalog, x.target, err = x.Definitions.Target(ctx, x.catalog, ref); err != nil {
+	catalog, target, err := x.Definitions.Target(ctx, catalog, ref)
+	if err != nil {
 		return err
 	}
+	x.aim(catalog, target)
 	if row.Thread != "" {
 		thread, err := x.DB.Read.GetThread(ctx, row.Project, row.Thread)
 		if err != nil {

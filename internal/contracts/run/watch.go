@@ -23,6 +23,10 @@ type Watcher struct {
 	narrator
 	quiet      bool // only the end is wanted
 	untilEnded bool // waiting is not an end
+	discreet   bool // see [Veil.Discreet]
+	// A privy watcher is given the answer that hide_content keeps from the trace, in the steps after since.
+	privy bool
+	since int64
 
 	x      *execution // the one that it follows, if any
 	next   int        // its place in the feed
@@ -38,9 +42,12 @@ func (e *Engine) watcher(project string, run Run) *Watcher {
 }
 
 // Watch follows a run from the event after the given ID, or from its start if that is zero.
-func (e *Engine) Watch(ctx context.Context, project, runID string, after int64) (*Watcher, error) {
-	run, steps, err := e.get(ctx, project, runID)
+// A caller who could have started the run, and comes before its end, hears what it says from then on,
+// even if the trace keeps none of that.
+func (e *Engine) Watch(ctx context.Context, project, runID string, after int64, mayRun bool) (*Watcher, error) {
+	run, steps, err := e.get(ctx, project, runID, decodeContent)
 	w := e.watcher(project, run)
+	w.privy, w.since = mayRun && run.Ended.IsZero(), steps
 	w.after = min(after, 2*steps)
 	if finished := !run.Ended.IsZero() && after >= 2*steps; after > 0 && !finished {
 		w.reset() // whatever text followed that event is about to be sent again
@@ -102,8 +109,10 @@ func (w *Watcher) gather(ctx context.Context) (changed <-chan struct{}, err erro
 		news, changed := w.x.feed.read(w.quiet)
 		w.tell(news)
 		switch {
-		case news.settled != nil && w.final(news.settled):
-			w.result = news.settled
+		case news.settled != nil && w.final(&news.settled.shown):
+			if w.result = &news.settled.shown; w.privy {
+				w.result = &news.settled.privy
+			}
 			return nil, nil
 		case !news.closed:
 			return changed, news.trouble
@@ -133,17 +142,21 @@ func (w *Watcher) stopExpecting() {
 }
 
 func (w *Watcher) readStored(ctx context.Context) error {
-	run, steps, err := w.e.get(ctx, w.project, w.Run.ID)
+	decode := decodeContent
+	if w.privy {
+		decode = func(path string, stored []byte) (Content, error) { return w.e.reveal(w.project, path, stored) }
+	}
+	run, steps, err := w.e.get(ctx, w.project, w.Run.ID, decode)
 	if err != nil {
 		return err
 	}
 	if !w.quiet && 2*steps > w.after {
-		stored, err := w.e.readSteps(ctx, run.ID, w.after/2, steps, decodeContent)
+		stored, err := w.e.readSteps(ctx, run.ID, w.after/2, steps, decode)
 		if err != nil {
 			return err
 		}
 		for _, step := range stored {
-			w.step(step, &run, nil)
+			w.step(step, &run, func(s *Step) Content { return w.show(s, s.Content, Veil{All: s.Withheld}) })
 		}
 	}
 	if w.final(&run) {
@@ -175,12 +188,20 @@ func (w *Watcher) tell(news news) {
 		switch {
 		case w.quiet:
 		case entry.stored:
-			w.step(entry.step, &w.Run, news.mask)
-		case !w.past[entry.step]:
+			w.step(entry.step, &w.Run, func(s *Step) Content { return w.show(s, s.masked(news.mask), news.veil) })
+		case !w.past[entry.step] && (w.privy || !news.veil.All):
 			w.piece(entry.step, entry.text)
 		}
 	}
 	w.next = len(news.entries)
+}
+
+// show returns what this watcher may see of a step's content.
+func (w *Watcher) show(step *Step, c Content, veil Veil) Content {
+	if w.discreet {
+		c.Input, c.Output, c.Note, c.Error = nil, nil, "", ""
+	}
+	return veil.over(step.Path, c, w.privy && step.Seq > w.since)
 }
 
 // pause waits until there may be more to gather, or for the next pulse.

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,17 +21,7 @@ func (s *Signature) accept(scope run.Scope, written string) (json.RawMessage, er
 	if strings.TrimSpace(written) == "" {
 		written = "{}"
 	}
-	args := json.RawMessage(written)
-	problems := s.open.Check(args)
-	if problems != nil && strings.Contains(written, "null") {
-		// Models write null for an optional argument that they mean to leave out.
-		trimmed := rewrite(args, func(m *members) {
-			*m = slices.DeleteFunc(*m, func(arg schema.Member[json.RawMessage]) bool { return string(arg.Value) == "null" })
-		})
-		if s.open.Check(trimmed) == nil {
-			args, problems = trimmed, nil
-		}
-	}
+	args, problems := s.open.Accept(json.RawMessage(written))
 	if problems != nil {
 		return nil, invalid(problems)
 	}
@@ -38,7 +29,7 @@ func (s *Signature) accept(scope run.Scope, written string) (json.RawMessage, er
 		return nil, fmt.Errorf("the hidden arguments hold more than %d values, which is the limit", maxHidden)
 	}
 	if s.binds() {
-		args = s.bind(args, scope.Request())
+		args = s.bind(args, scope.Values())
 	}
 	args = s.withDefaults(args)
 	scope.Hide(s.HiddenIn(string(args))...)
@@ -46,15 +37,37 @@ func (s *Signature) accept(scope run.Scope, written string) (json.RawMessage, er
 		return args, nil
 	}
 	if problems := s.whole.Check(args); problems != nil {
+		if len(problems[0].Path) == 0 {
+			return nil, run.Fatal(fmt.Errorf("a value that is bound to an input is %s", problems[0]))
+		}
 		bind := s.input(problems[0].Path[0]).Bind
 		return nil, run.Fatal(fmt.Errorf("the input %s; it is bound to %s, so start the run with that", problems[0], bind))
 	}
 	return args, nil
 }
 
-// bind adds the values that the run's request has for the bound inputs.
-func (s *Signature) bind(args json.RawMessage, req *run.Request) json.RawMessage {
-	values := req.Values()
+// Complete is for inputs that a run's variables give. It returns those variables with the bound values
+// and the defaults, unless they do not fit. Variables that are not inputs pass as they are.
+func (s *Signature) Complete(variables json.RawMessage, values template.Values) (json.RawMessage, error) {
+	var given, own members
+	_ = json.Unmarshal(variables, &given) // there may be none
+	given = slices.DeleteFunc(given, func(v schema.Member[json.RawMessage]) bool {
+		input, known := s.inputs.Get(v.Key)
+		if known && input.Bind == "" && string(v.Value) != "null" {
+			own = append(own, v)
+		}
+		return known
+	})
+	args, _ := schema.Marshal(own) // made of parsed JSON
+	args = s.withDefaults(s.bind(args, values))
+	if problems := s.whole.Check(args); problems != nil {
+		return nil, errors.New(schema.Join(problems))
+	}
+	return rewrite(args, func(m *members) { *m = append(*m, given...) }), nil
+}
+
+// bind adds the values that the run has for the bound inputs.
+func (s *Signature) bind(args json.RawMessage, values template.Values) json.RawMessage {
 	return rewrite(args, func(m *members) {
 		for _, input := range s.inputs {
 			if value, _ := values.Lookup(strings.Split(input.Value.Bind, ".")); template.Plain(value) != "" {
@@ -72,12 +85,12 @@ func HiddenBy(c *definition.Catalog, ref definition.Ref, req *run.Request) []str
 		return nil
 	}
 	s := t.Settings().signature
-	return s.HiddenIn(string(s.bind(json.RawMessage("{}"), req)))
+	return s.HiddenIn(string(s.bind(json.RawMessage("{}"), req.Values())))
 }
 
 func (s *Signature) withDefaults(args json.RawMessage) json.RawMessage {
 	for _, input := range s.inputs {
-		if value := input.Value.fallback(); value != nil && !gjson.GetBytes(args, input.Key).Exists() {
+		if value := input.Value.Default(); value != nil && !gjson.GetBytes(args, input.Key).Exists() {
 			args = rewrite(args, func(m *members) { m.Add(input.Key, value) })
 		}
 	}
@@ -96,11 +109,7 @@ func rewrite(args json.RawMessage, change func(*members)) json.RawMessage {
 }
 
 func invalid(problems []schema.Problem) error {
-	causes := make([]string, len(problems))
-	for i, p := range problems {
-		causes[i] = p.String()
-	}
-	return fmt.Errorf("invalid arguments: %s", strings.Join(causes, "; "))
+	return fmt.Errorf("invalid arguments: %s", schema.Join(problems))
 }
 
 // maxHidden bounds the texts and numbers within the hidden arguments of one call.

@@ -21,6 +21,8 @@ const Simulated = `{"simulated":true}`
 // Request asks for one call.
 type Request struct {
 	Tool definition.Ref
+	// Builtin, if set, is called in place of Tool.
+	Builtin *definition.Definition
 	// Arguments is JSON as the caller wrote it, which may be anything.
 	Arguments string
 	Policy    Policy
@@ -42,7 +44,7 @@ type Result struct {
 // Call runs a tool as the step at s. Every call of every tool, from any caller, comes through here.
 // It returns [run.ErrWaiting] while a person has yet to decide.
 func Call(ctx context.Context, s run.Scope, req Request) (Result, error) {
-	def, t, err := definition.Resolve[Tool](s.Catalog(), req.Tool)
+	def, t, err := req.resolve(s.Catalog())
 	if err != nil {
 		return Result{}, err
 	}
@@ -55,6 +57,13 @@ func Call(ctx context.Context, s run.Scope, req Request) (Result, error) {
 		return Result{}, err
 	}
 	return Result{step.Output, step.Note}, err
+}
+
+func (r Request) resolve(c *definition.Catalog) (*definition.Definition, Tool, error) {
+	if r.Builtin != nil {
+		return r.Builtin, r.Builtin.Spec.(Tool), nil
+	}
+	return definition.Resolve[Tool](c, r.Tool)
 }
 
 func (in Invocation) perform(ctx context.Context, step *run.Step, req Request) (err error) {

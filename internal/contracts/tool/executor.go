@@ -19,6 +19,8 @@ func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) 
 	_, t, err := definition.Resolve[Tool](c, def.Ref)
 	if err != nil {
 		return err
+	} else if len(req.Files) > 0 {
+		return fault.New(fault.Invalid, "files: %s takes none; send them to an agent or a prompt", def.Latest())
 	} else if req.Input[0] != '{' {
 		return fault.New(fault.Invalid, "the input of %s must be a JSON object that holds its arguments", def.Latest())
 	}

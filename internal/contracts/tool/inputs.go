@@ -3,7 +3,6 @@ package tool
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
@@ -27,12 +26,6 @@ type options struct {
 	Bind     string `json:"bind,omitempty" pattern:"^(user|(variables|metadata)(\\.[^.]+)+)$" doc:"Take the value from user, variables.NAME or metadata.NAME. The model neither sees nor sets it."`
 }
 
-// standardKeywords are listed so that a misspelt one is an error, not a check that never happens.
-var standardKeywords = strings.Fields(`type title description default examples enum const format pattern minLength
-	maxLength minimum maximum exclusiveMinimum exclusiveMaximum multipleOf items prefixItems contains minItems
-	maxItems uniqueItems properties required additionalProperties patternProperties propertyNames minProperties
-	maxProperties dependentRequired allOf anyOf oneOf not if then else deprecated $comment`)
-
 // plainTypes are the words that an input's type may be written in besides JSON Schema's own.
 var plainTypes = schema.Map[string]{
 	{Key: "text", Value: "string"}, {Key: "long_text", Value: "string"}, {Key: "yes_no", Value: "boolean"},
@@ -42,7 +35,7 @@ var plainTypes = schema.Map[string]{
 // Schema implements [schema.Describer].
 func (Input) Schema() *schema.Schema {
 	s := schema.For[options]()
-	for _, keyword := range standardKeywords {
+	for _, keyword := range schema.Keywords { // so that a misspelt one is an error, not a check that never happens
 		s.Properties[keyword] = &schema.Schema{}
 	}
 	word := &schema.Schema{Type: "string", Enum: []any{"string", "number", "integer", "boolean", "array", "object"}}
@@ -60,7 +53,7 @@ func (in *Input) UnmarshalJSON(doc []byte) error {
 		return err
 	}
 	in.keywords = slices.DeleteFunc(in.keywords, func(m schema.Member[json.RawMessage]) bool {
-		return !slices.Contains(standardKeywords, m.Key)
+		return !slices.Contains(schema.Keywords, m.Key)
 	})
 	written, _ := in.keywords.Get("type")
 	word := template.Plain(written)
@@ -76,8 +69,16 @@ func (in *Input) UnmarshalJSON(doc []byte) error {
 	return json.Unmarshal(doc, &in.options)
 }
 
-// fallback returns the input's default, or nil.
-func (in Input) fallback() json.RawMessage {
+// NewInput reads an input that the program itself describes, as valid JSON.
+func NewInput(doc string) (in Input) {
+	if err := json.Unmarshal([]byte(doc), &in); err != nil {
+		panic(err)
+	}
+	return in
+}
+
+// Default returns the input's default, or nil.
+func (in Input) Default() json.RawMessage {
 	value, _ := in.keywords.Get("default")
 	return value
 }

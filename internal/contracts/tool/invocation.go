@@ -25,16 +25,19 @@ type Invocation struct {
 // Untrusted reports whether what the tool fetches is outside content.
 func (in Invocation) Untrusted() bool { return !in.tool.Settings().Trusted }
 
+// Marked reports that outside content may be steering the call.
+func (in Invocation) Marked() bool { return in.marked || in.Scope.Outside() }
+
 // Wary reports that outside content may be steering the call, and no person has seen it. The tool
 // must then ask before it sends anything to a place that its definition does not fix.
 func (in Invocation) Wary() bool {
-	return !in.approved && !in.waived && (in.marked || in.Scope.Outside())
+	return !in.approved && !in.waived && in.Marked()
 }
 
 // Call calls another tool as part of this one, whose effect must include the other's.
 func (in Invocation) Call(ctx context.Context, s run.Scope, ref definition.Ref, args json.RawMessage) (Result, error) {
 	return Call(ctx, s, Request{
-		Tool: ref, Arguments: string(args), Marked: in.marked || s.Outside(), approved: in.approved,
+		Tool: ref, Arguments: string(args), Marked: in.Marked(), approved: in.approved,
 		inherited: slices.Concat(in.inherited, in.tool.Settings().signature.HiddenIn(string(in.Arguments))),
 		Policy:    Policy{Approval: Rule{mode: free}, Waive: in.waived},
 	})

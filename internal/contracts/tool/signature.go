@@ -3,6 +3,7 @@ package tool
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
@@ -29,33 +30,33 @@ func (c *Common) Takes(check *definition.Check, inputs Inputs) {
 		check.Errorf("has %d inputs; the limit is %d", len(inputs), MaxInputs)
 		return
 	}
-	s := &Signature{inputs: inputs}
-	var open Inputs
 	for _, input := range inputs {
 		if !inputName.MatchString(input.Key) {
 			check.At(input.Key).Errorf("an input's name is at most 64 letters, digits, _ and -")
 		}
-		if input.Value.Bind == "" {
-			open = append(open, input)
-		}
 	}
 	var problems []schema.Problem
-	s.Parameters = parameters(inputs)
-	s.whole, problems = schema.Compile(s.Parameters)
-	for _, p := range problems {
-		at := check
-		for _, part := range p.Path[min(1, len(p.Path)):] { // past "properties"
-			at = at.At(part)
-		}
-		at.Errorf("%s", p.Message)
+	if c.signature, problems = newSignature(inputs); problems == nil {
+		c.signature.checkDefaults(check)
 	}
+	for _, p := range problems {
+		p.Path = p.Path[min(1, len(p.Path)):] // past "properties"
+		check.Report(p)
+	}
+}
+
+// Derives is [Common.Takes] for inputs that were made from parts which have been checked already.
+func (c *Common) Derives(inputs Inputs) { c.signature, _ = newSignature(inputs) }
+
+func newSignature(inputs Inputs) (s *Signature, problems []schema.Problem) {
+	s = &Signature{inputs: inputs, Parameters: parameters(inputs)}
+	s.whole, problems = schema.Compile(s.Parameters)
+	open := slices.DeleteFunc(slices.Clone(inputs), func(input schema.Member[Input]) bool { return input.Value.Bind != "" })
 	if s.open = s.whole; len(open) < len(inputs) {
 		s.Parameters = parameters(open)
 		s.open, _ = schema.Compile(s.Parameters) // its problems are among the whole's
 	}
-	if c.signature = s; problems == nil {
-		s.checkDefaults(check)
-	}
+	return s, problems
 }
 
 // binds reports whether any input takes its value from the run.
@@ -68,7 +69,7 @@ func (s *Signature) input(name string) Input {
 
 func (s *Signature) checkDefaults(check *definition.Check) {
 	for _, p := range s.whole.Check(s.withDefaults(json.RawMessage("{}"))) {
-		if s.input(p.Path[0]).fallback() != nil {
+		if s.input(p.Path[0]).Default() != nil {
 			check.At(p.Path[0], "default").Errorf("%s", p.Message)
 		}
 	}
@@ -83,7 +84,7 @@ func parameters(inputs Inputs) json.RawMessage {
 	}{Type: "object"}
 	for _, input := range inputs {
 		object.Properties.Add(input.Key, input.Value.keywords)
-		if input.Value.fallback() == nil && !input.Value.Optional {
+		if input.Value.Default() == nil && !input.Value.Optional {
 			object.Required = append(object.Required, input.Key)
 		}
 	}

@@ -58,6 +58,8 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.oidcRoutes()
 	s.auditRoutes()
 	s.runRoutes()
+	s.followUpRoutes()
+	s.modelRoutes()
 	s.approvalRoutes()
 	s.endUserRoutes()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })

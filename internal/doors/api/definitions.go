@@ -39,6 +39,7 @@ type Definition struct {
 	Spec    json.RawMessage `json:"spec" doc:"The same as JSON."`
 	Uses    []string        `json:"uses" doc:"What it refers to. A version after @ is a pin."`
 	UsedBy  []string        `json:"used_by" doc:"The versions in force that refer to it."`
+	Base    int64           `json:"base_instructions,omitempty" doc:"For an agent, the version of Beadle's own instructions when it was published."`
 	Effect  *tool.Effect    `json:"effect,omitempty" doc:"For a tool, the most that a call can do, and why."`
 }
 
@@ -66,6 +67,7 @@ func (s *Server) ref(n Named, version int64) (definition.Ref, error) {
 
 type applyInput struct {
 	DryRun      bool   `query:"dry_run" doc:"Report what would change, and change nothing."`
+	Republish   bool   `query:"republish" doc:"Give even unchanged agents the latest base instructions."`
 	ContentType string `header:"Content-Type" doc:"With multipart/form-data, each part is a file that errors can name."`
 	RawBody     []byte `contentType:"application/yaml"`
 }
@@ -88,7 +90,9 @@ func (s *Server) definitionRoutes() {
 			if err != nil {
 				return nil, fault.New(fault.Invalid, "the multipart body is malformed (%w); send plain YAML instead", err)
 			}
-			return answer(s.Definitions.Apply(ctx, edit(by, in.DryRun), files...))
+			e := edit(by, in.DryRun)
+			e.Renew = in.Republish
+			return answer(s.Definitions.Apply(ctx, e, files...))
 		}, func(op *huma.Operation) { op.SkipValidateBody = true })
 
 	handle(s, call{"GET /schema", "getSchema", "Get the JSON Schema of definitions", auth.Read},
@@ -186,7 +190,7 @@ func (s *Server) find(
 }
 
 func describe(def *definition.Definition, catalog *definition.Catalog) Definition {
-	d := Definition{def.Kind, def.Name, def.Version, def.Source, def.JSON, texts(def.Uses()), texts(catalog.UsedBy(def.Ref)), nil}
+	d := Definition{def.Kind, def.Name, def.Version, def.Source, def.JSON, texts(def.Uses()), texts(catalog.UsedBy(def.Ref)), def.Edition, nil}
 	if def.Kind == tool.Kind {
 		d.Effect = new(tool.EffectOf(catalog, def.Ref))
 	}

@@ -17,18 +17,19 @@ import (
 
 // RunRequest starts a run.
 type RunRequest struct {
-	Target    string            `json:"target" doc:"agent/NAME, prompt/NAME or tool/NAME, with @3 to pin a version."`
-	Input     json.RawMessage   `json:"input,omitempty" doc:"Text, or an object for a tool."`
-	Files     []json.RawMessage `json:"files,omitempty" doc:"Must be empty: no target takes files yet."`
-	Thread    string            `json:"thread,omitempty" doc:"Any id that you pick. An agent's run without one starts a new thread."`
-	User      string            `json:"user,omitempty" doc:"The end user's id."`
-	Groups    []string          `json:"groups,omitempty" maxItems:"1000" doc:"The end user's groups."`
-	Variables Object            `json:"variables,omitzero" required:"false" doc:"Values for {{variables.NAME}}."`
-	Metadata  Object            `json:"metadata,omitzero" required:"false" doc:"Values for {{metadata.NAME}}."`
-	Wait      *bool             `json:"wait,omitempty" doc:"With false, the answer comes at once."`
-	Stream    bool              `json:"stream,omitempty" doc:"Answer with the run's events."`
-	Test      bool              `json:"test,omitempty" doc:"An agent's changes are simulated. A tool's are real, and need confirm."`
-	Confirm   bool              `json:"confirm,omitempty" doc:"Yes to the changes of a tool's test."`
+	Target    string          `json:"target" doc:"agent/NAME, prompt/NAME or tool/NAME, with @3 to pin a version."`
+	Input     json.RawMessage `json:"input,omitempty" doc:"Text, or an object for a tool."`
+	Files     []File          `json:"files,omitempty" doc:"Images and text files, for an agent or a prompt."`
+	Thread    string          `json:"thread,omitempty" doc:"Any id that you pick. An agent's run without one starts a new thread."`
+	User      string          `json:"user,omitempty" doc:"The end user's id."`
+	Groups    []string        `json:"groups,omitempty" maxItems:"1000" doc:"The end user's groups."`
+	Variables Object          `json:"variables,omitzero" required:"false" doc:"Values for {{variables.NAME}}."`
+	Metadata  Object          `json:"metadata,omitzero" required:"false" doc:"Values for {{metadata.NAME}}."`
+	ShortTerm string          `json:"short_term_memory,omitempty" doc:"Text that an agent knows for this turn only."`
+	Wait      *bool           `json:"wait,omitempty" doc:"With false, the answer comes at once."`
+	Stream    bool            `json:"stream,omitempty" doc:"Answer with the run's events."`
+	Test      bool            `json:"test,omitempty" doc:"An agent's changes are simulated. A tool's are real, and need confirm."`
+	Confirm   bool            `json:"confirm,omitempty" doc:"Yes to the changes of a tool's test."`
 }
 
 // Object is a JSON object that keeps the order of its keys and the digits of its numbers.
@@ -75,7 +76,7 @@ func (s *Server) runRoutes() {
 			if err != nil {
 				return nil, fault.New(fault.Invalid, "Last-Event-ID must be the id of one of this run's events")
 			}
-			w, err := s.Runs.Watch(ctx, by.Project, in.ID, int64(after))
+			w, err := s.Runs.Watch(ctx, by.Project, in.ID, int64(after), by.Has(auth.Run))
 			return s.stream(w), err
 		}, s.answers("text/event-stream", reflect.TypeFor[run.Event]()))
 
@@ -87,13 +88,15 @@ func (s *Server) runRoutes() {
 
 func (s *Server) start(ctx context.Context, by auth.Caller, in *startInput) (*huma.StreamResponse, error) {
 	body := &in.Body
-	if len(body.Files) > 0 {
-		return nil, fault.New(fault.Invalid, "files: no target takes files yet; put the text in input")
+	files, err := attached(body.Files)
+	if err != nil {
+		return nil, err
 	}
 	wait := body.Wait == nil || *body.Wait
 	req := run.Request{
 		Via: "api", IdempotencyKey: in.IdempotencyKey, Unwatched: wait && !body.Stream,
 		Target: body.Target, Input: body.Input, Thread: body.Thread, User: body.User, Groups: body.Groups,
+		Files: files, ShortTerm: body.ShortTerm,
 		Variables: body.Variables.RawMessage, Metadata: body.Metadata.RawMessage, Simulate: body.Test, Confirmed: body.Confirm,
 	}
 	req.By(by)

@@ -41,9 +41,11 @@ func (c *chatCmd) Run(ctx context.Context, p *Program) error {
 			if !person {
 				fmt.Fprintln(p.Err, ">", plain(line))
 			}
-			if err := c.turn(ctx, p, line, &asker{p, lines}); err != nil {
+			if result, err := c.turn(ctx, p, line, &asker{p, lines}); err != nil {
 				fmt.Fprintln(p.Err, "  ·", plain(err.Error()))
 				failed = errors.New("not every message was answered")
+			} else if ref.Kind == "agent" {
+				c.suggest(ctx, p, result.ID)
 			}
 		}
 		switch {
@@ -58,5 +60,14 @@ func (c *chatCmd) Run(ctx context.Context, p *Program) error {
 			}
 			return nil
 		}
+	}
+}
+
+// suggest shows the follow-up questions to an answer. They are an extra, so a failure goes unsaid.
+func (c *chatCmd) suggest(ctx context.Context, p *Program, runID string) {
+	var questions api.List[string]
+	_ = c.call(ctx, http.MethodPost, "/runs/"+runID+"/follow-ups", nil, &questions)
+	for _, question := range questions.Items {
+		fmt.Fprintln(p.Err, "  ?", brief(question, 200))
 	}
 }

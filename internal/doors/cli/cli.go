@@ -1,4 +1,4 @@
-// Package cli is the beadle command. Apart from serve, check and schema, it is a client of the API.
+// Package cli is the beadle command. Apart from init, serve, check and schema, it is a client of the API.
 package cli
 
 import (
@@ -25,6 +25,7 @@ type Program struct {
 }
 
 type commands struct {
+	Init      initCmd      `cmd:"" help:"Start a project from a working agent."`
 	Serve     ServeOptions `cmd:"" help:"Run the server."`
 	Apply     applyCmd     `cmd:"" help:"Publish the definitions in a file or folder."`
 	Check     checkCmd     `cmd:"" help:"Validate definitions, with no server."`
@@ -37,6 +38,7 @@ type commands struct {
 	Run       runCmd       `cmd:"" help:"Start one run, and stream it to the terminal."`
 	Chat      chatCmd      `cmd:"" help:"Hold a conversation."`
 	Approvals approvalsCmd `cmd:"" help:"List and decide requests for approval."`
+	Model     modelCmd     `cmd:"" help:"Test a model."`
 	Tool      toolCmd      `cmd:"" help:"Inspect, test and import tools."`
 	Pause     pauseCmd     `cmd:"" help:"Stop every model call and tool in the project."`
 	Unpause   unpauseCmd   `cmd:"" help:"Allow them again."`

@@ -7,15 +7,15 @@ import (
 	"fmt"
 	"mime/multipart"
 	"net/http"
-	"strconv"
 
 	"beadle/internal/doors/api"
 	"beadle/internal/ground/definition"
 )
 
 type applyCmd struct {
-	Path   string `arg:"" help:"A YAML file, or a folder of them."`
-	DryRun bool   `help:"Show the diff, and publish nothing."`
+	Path      string `arg:"" help:"A YAML file, or a folder of them."`
+	DryRun    bool   `help:"Show the diff, and publish nothing."`
+	Republish bool   `help:"Give even unchanged agents the latest base instructions."`
 	Remote
 }
 
@@ -32,7 +32,7 @@ func (c *applyCmd) Run(ctx context.Context, p *Program) error {
 	}
 	_ = form.Close()
 	header := http.Header{"Content-Type": {form.FormDataContentType()}}
-	resp, err := c.send(ctx, http.MethodPost, "/apply?dry_run="+strconv.FormatBool(c.DryRun), header, body.Bytes())
+	resp, err := c.send(ctx, http.MethodPost, fmt.Sprintf("/apply?dry_run=%t&republish=%t", c.DryRun, c.Republish), header, body.Bytes())
 	if err != nil {
 		return err
 	}

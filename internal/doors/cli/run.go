@@ -2,12 +2,14 @@ package cli
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 
 	"beadle/internal/contracts/run"
@@ -21,6 +23,7 @@ type Session struct {
 	Thread string            `help:"The conversation to continue."`
 	User   string            `help:"The end user's id."`
 	Var    map[string]string `placeholder:"NAME=VALUE" mapsep:"none" help:"A value for {{variables.NAME}}."`
+	File   []string          `placeholder:"PATH" sep:"none" help:"An image or a text file to attach to the first message."`
 	Test   bool              `help:"Simulate the agent's changes. Its reads are real."`
 	Remote
 }
@@ -38,14 +41,21 @@ func (s *Session) request(input string) (api.RunRequest, error) {
 	if len(s.Var) > 0 {
 		req.Variables.RawMessage, _ = schema.Marshal(s.Var) // only text
 	}
+	for _, path := range s.File {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return req, fmt.Errorf("--file: %w", err)
+		}
+		req.Files = append(req.Files, api.File{Name: filepath.Base(path), Content: base64.StdEncoding.EncodeToString(data)})
+	}
 	return req, nil
 }
 
 // turn makes one run and shows it. With an asker, the run's approvals are decided in place.
-func (s *Session) turn(ctx context.Context, p *Program, input string, asker *asker) error {
+func (s *Session) turn(ctx context.Context, p *Program, input string, asker *asker) (*run.Run, error) {
 	req, err := s.request(input)
-	if err != nil {
-		return err
+	if s.File = nil; err != nil {
+		return nil, err
 	}
 	view := &screen{Program: p}
 	defer view.endLine()
@@ -53,7 +63,7 @@ func (s *Session) turn(ctx context.Context, p *Program, input string, asker *ask
 	if result != nil {
 		s.Thread = result.Thread
 	}
-	return err
+	return result, err
 }
 
 // drive starts a run and follows it. It returns an error unless the run is done. An interrupt cancels it.
@@ -107,5 +117,6 @@ func (c *runCmd) Run(ctx context.Context, p *Program) (err error) {
 	} else if c.Input != nil {
 		input = *c.Input
 	}
-	return c.turn(ctx, p, input, ask)
+	_, err = c.turn(ctx, p, input, ask)
+	return err
 }

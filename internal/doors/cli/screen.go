@@ -16,6 +16,7 @@ type screen struct {
 	*Program
 	spoke    bool // some of the answer has been shown
 	lineOpen bool
+	failure  string
 }
 
 func (s *screen) show(e run.Event) {
@@ -32,6 +33,11 @@ func (s *screen) show(e run.Event) {
 		if !s.spoke && e.Run.Status == run.Done {
 			s.say(template.Plain(e.Run.Output))
 		}
+		if e.Run.Blocked != "" {
+			s.note("blocked by the guardrail %s", e.Run.Blocked)
+		} else if e.Run.Withheld && e.Run.Status == run.Done {
+			s.note("the answer came before this was watching, and hide_content keeps no copy")
+		}
 		if s.endLine(); e.Run.Truncated {
 			s.note("the answer was cut at the model's output limit; raise max_tokens")
 		}
@@ -43,7 +49,13 @@ func (s *screen) step(step *run.Step) {
 	switch {
 	case step.Status == run.Retried:
 		s.note("trying again: %s", brief(step.Error, 200))
+	case step.Kind == "model" && step.Error != "":
+		s.failure = step.Error // it is the run's own error, unless another model or a shorter request follows
 	case step.Kind == "model":
+		if s.failure != "" {
+			s.note("got past this: %s", brief(s.failure, 200))
+			s.failure = ""
+		}
 		var reply struct {
 			Calls []model.Call `json:"calls"`
 		}

@@ -81,6 +81,8 @@ func finishReason(result *run.Run) (string, error) {
 		return "", runFailure{"run " + result.ID + " was cancelled"}
 	case result.Status == run.Failed:
 		return "", runFailure{result.Error}
+	case result.Blocked != "":
+		return "content_filter", nil
 	case result.Truncated:
 		return "length", nil
 	}

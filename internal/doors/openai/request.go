@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
 	"beadle/internal/work/agent"
+	"beadle/internal/work/attachment"
 )
 
 // request has the fields that Beadle reads or must refuse. Sampling settings are the agent's own.
@@ -89,16 +91,22 @@ func (req request) translate() (run.Request, error) {
 	var (
 		history      []model.Message
 		instructions []string
+		files        []run.File
 	)
 	for i, m := range req.Messages {
-		text, err := m.text()
+		text, images, err := m.read()
 		switch {
 		case err != nil:
 			return run.Request{}, invalid("messages[%d]: %w", i, err)
+		case images != nil && m.Role != "user":
+			return run.Request{}, invalid("messages[%d]: only a user's message can hold images", i)
 		case m.Role == "system", m.Role == "developer":
 			instructions = append(instructions, text)
 		case m.Role == "user", m.Role == "assistant":
 			history = append(history, model.Message{Role: model.Role(m.Role), Text: text})
+			for _, image := range images {
+				files = append(files, run.File{Of: len(history), Data: image})
+			}
 		default:
 			return run.Request{}, invalid("messages[%d]: the role %.40q is not taken; an agent runs its own tools", i, m.Role)
 		}
@@ -107,30 +115,49 @@ func (req request) translate() (run.Request, error) {
 	if last < 0 || history[last].Role != model.User {
 		return run.Request{}, invalid("messages must end with one from the user")
 	}
+	for i := range files {
+		files[i].Of %= len(history) // the last message is the input
+	}
+	for len(files) > attachment.MaxFiles && files[0].Of > 0 { // a long conversation loses its oldest
+		files = files[1:]
+	}
 	earlier, err := schema.Marshal(history[:last])
 	return run.Request{
 		Via: "openai", Target: agent.Kind.Name + "/" + strings.TrimPrefix(req.Model, agent.Kind.Name+"/"),
-		Input: schema.Quote(history[last].Text), History: earlier, Instructions: strings.Join(instructions, "\n\n"),
+		Input: schema.Quote(history[last].Text), Files: files, History: earlier, Instructions: strings.Join(instructions, "\n\n"),
 		User: cmp.Or(req.User, req.SafetyIdentifier), Metadata: req.Metadata, Variables: req.Variables, Unwatched: !req.Stream,
 	}, err
 }
 
-func (m message) text() (text string, err error) {
+func (m message) read() (text string, images [][]byte, err error) {
 	if len(m.Content) == 0 || schema.Unmarshal(m.Content, &text) == nil {
-		return text, nil
+		return text, nil, nil
 	}
 	var parts []struct {
-		Type string `json:"type"`
-		Text string `json:"text"`
+		Type  string `json:"type"`
+		Text  string `json:"text"`
+		Image struct {
+			URL string `json:"url"`
+		} `json:"image_url"`
 	}
 	if schema.Unmarshal(m.Content, &parts) != nil {
-		return "", errors.New("content must be a string or a list of parts")
+		return "", nil, errors.New("content must be a string or a list of parts")
 	}
-	texts := make([]string, len(parts))
-	for i, part := range parts {
-		if texts[i] = part.Text; part.Type != "text" {
-			return "", invalid("a part of type %.40q is not taken; send text only", part.Type)
+	var texts []string
+	for _, part := range parts {
+		switch {
+		case part.Type == "text":
+			texts = append(texts, part.Text)
+		case part.Type != "image_url":
+			return "", nil, invalid("a part of type %.40q is not taken; send text and images only", part.Type)
+		case !strings.HasPrefix(part.Image.URL, "data:"):
+			return "", nil, errors.New("an image is not fetched from an address; send it as a data: URL")
+		default:
+			image, err := respond.Base64(part.Image.URL)
+			if images = append(images, image); err != nil {
+				return "", nil, fmt.Errorf("the image %w", err)
+			}
 		}
 	}
-	return strings.Join(texts, "\n"), nil
+	return strings.Join(texts, "\n"), images, nil
 }

@@ -106,6 +106,19 @@ func (c *Catalog) OfKind(kind string) []*Definition {
 // All lists the latest version of everything, by kind and name.
 func (c *Catalog) All() []*Definition { return sorted(c.latest) }
 
+// Reach lists def, and all that it refers to, directly or not.
+func (c *Catalog) Reach(def *Definition) []*Definition {
+	all, seen := []*Definition{def}, map[*Definition]bool{def: true, nil: true}
+	for i := 0; i < len(all); i++ {
+		for _, u := range all[i].uses {
+			if used := c.Lookup(u.Ref); !seen[used] {
+				all, seen[used] = append(all, used), true
+			}
+		}
+	}
+	return all
+}
+
 // UsedBy lists the other definitions in force that refer to any version of ref.
 func (c *Catalog) UsedBy(ref Ref) []Ref {
 	c.index.Do(func() {

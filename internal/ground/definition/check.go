@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
 )
 
@@ -18,6 +19,10 @@ type findings struct {
 	def      *Definition
 	problems Problems
 	counts   map[bool]int // of warnings, and of errors
+}
+
+func newCheck(def *Definition) *Check {
+	return &Check{findings: &findings{def: def, counts: map[bool]int{}}}
 }
 
 // At returns a Check for a field inside this one, given by keys and list indexes.
@@ -35,6 +40,11 @@ func (c *Check) Name() string { return c.def.Name }
 // Errorf reports a problem that stops the definition from being published.
 func (c *Check) Errorf(format string, args ...any) { c.report(false, format, args...) }
 
+// Report is [Check.Errorf] for a problem with a JSON value that this field holds.
+func (c *Check) Report(p schema.Problem) {
+	(&Check{c.findings, slices.Concat(c.path, p.Path)}).Errorf("%s", p.Message)
+}
+
 // Warnf reports something that is allowed but was probably not meant.
 func (c *Check) Warnf(format string, args ...any) { c.report(true, format, args...) }
 
@@ -49,7 +59,12 @@ func (c *Check) report(warning bool, format string, args ...any) {
 
 // Use declares a reference to a definition of one of the given kinds. If ref names no kind, it is
 // given the first.
-func (c *Check) Use(ref *Ref, kinds ...string) {
+func (c *Check) Use(ref *Ref, kinds ...string) { c.refer(ref, false, kinds) }
+
+// Mention is [Check.Use] for a definition that takes over from this one, and so may refer back to it.
+func (c *Check) Mention(ref *Ref, kinds ...string) { c.refer(ref, true, kinds) }
+
+func (c *Check) refer(ref *Ref, mention bool, kinds []string) {
 	if ref.Kind == "" {
 		ref.Kind = kinds[0]
 	}
@@ -57,7 +72,7 @@ func (c *Check) Use(ref *Ref, kinds ...string) {
 		c.Errorf("must name a %s, not %s", strings.Join(kinds, " or "), ref)
 		return
 	}
-	c.def.uses = append(c.def.uses, use{*ref, c.path})
+	c.def.uses = append(c.def.uses, use{*ref, c.path, mention})
 }
 
 // Template checks a text that will be filled from the given roots, and returns the paths that it

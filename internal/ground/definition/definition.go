@@ -20,6 +20,9 @@ type Spec interface {
 type Kind struct {
 	Name string
 	schema.Union[Spec]
+	// Edition numbers Beadle's own part in the kind, such as an agent's base instructions. A version
+	// keeps the edition that it was published under.
+	Edition int64
 }
 
 // Variant is one type of a kind, such as a tool type or a model provider.
@@ -27,12 +30,18 @@ type Variant = schema.Variant[Spec]
 
 // NewKind describes a kind that has no variants.
 func NewKind(name string, create func() Spec) Kind {
-	return Kind{name, schema.Union[Spec]{Variants: []Variant{{New: create}}}}
+	return NewFamily(name, "", Variant{New: create})
 }
 
 // NewFamily describes a kind whose variants are told apart by the field key.
 func NewFamily(name, key string, variants ...Variant) Kind {
-	return Kind{name, schema.Union[Spec]{Key: key, Variants: variants}}
+	return Kind{Name: name, Union: schema.Union[Spec]{Key: key, Variants: variants}}
+}
+
+// AtEdition returns the kind with its Edition set.
+func (k Kind) AtEdition(edition int64) Kind {
+	k.Edition = edition
+	return k
 }
 
 // Definition is one checked definition. It never changes.
@@ -47,8 +56,11 @@ type Definition struct {
 	Secrets []string
 	// Limited reports that its author was not an admin, so it may use only secrets limited to hosts.
 	Limited bool
+	// Edition is its kind's, as of its publication.
+	Edition int64
 
 	uses      []use
+	across    []across
 	adminOnly bool
 	waivers   []waiver
 	doc       *document // where it was read, until it is stored
@@ -58,6 +70,8 @@ type Definition struct {
 type use struct {
 	Ref
 	path []string
+	// mention marks a reference that is never run as part of its holder, and so may lead back to it.
+	mention bool
 }
 
 // Uses lists the definitions that d refers to, as it names them.

@@ -21,7 +21,7 @@ func (c *Catalog) checkDepth() (problems Problems) {
 		deepest := 0
 		for _, u := range def.uses {
 			used := c.Lookup(u.Ref)
-			if used == nil {
+			if used == nil || u.mention {
 				continue
 			}
 			switch depth := measure(used); depth {

@@ -79,6 +79,7 @@ func (s *Store) PublishDraft(ctx context.Context, edit Edit, ref Ref, draft Draf
 			Message: fmt.Sprintf("must hold one definition, with kind %s and name %s", ref.Kind, ref.Name),
 		}}
 	}
+	edit.Renew = true
 	return s.publish(ctx, edit, defs, problems, func(ctx context.Context, tx db.Tx) error {
 		// An edit saved since the draft was read stays as the next draft.
 		_, err := tx.DeleteDraft(ctx, query.DeleteDraftParams{Project: edit.Project, Kind: ref.Kind, Name: ref.Name, Edit: draft.Edit})

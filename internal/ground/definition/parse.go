@@ -65,7 +65,7 @@ func (k *Kinds) CheckAlone(files ...File) ([]*Definition, Problems) {
 			}
 		}
 	}
-	return defs, slices.Concat(problems, broken, catalog.checkDepth())
+	return defs, slices.Concat(problems, broken, catalog.checkDepth(), catalog.checkAcross(nil))
 }
 
 func (k *Kinds) parse(doc *document) (*Definition, Problems) {
@@ -86,7 +86,7 @@ func (k *Kinds) parse(doc *document) (*Definition, Problems) {
 		problems = append(problems, def.problem(p.Path, p.Message))
 	}
 	if problems == nil {
-		problems = k.build(def)
+		problems, def.Edition = k.build(def), k.list[k.index(def.Kind)].Edition
 	}
 	if def.Name == "" {
 		return nil, problems
@@ -107,7 +107,7 @@ func (k *Kinds) build(def *Definition) Problems {
 		return Problems{def.problem(nil, err.Error())}
 	}
 	def.Spec = spec
-	check := &Check{findings: &findings{def: def, counts: map[bool]int{}}}
+	check := newCheck(def)
 	spec.Check(check)
 	def.Secrets = distinct(def.Secrets)
 	return check.problems

@@ -24,6 +24,8 @@ type Edit struct {
 	Admin bool
 	// DryRun reports what would change, and changes nothing.
 	DryRun bool
+	// Renew gives a new version even to an unchanged definition, if its kind has a newer edition.
+	Renew bool
 }
 
 // Action is what publishing did to one definition.
@@ -83,7 +85,7 @@ func (s *Store) publish(
 		if err != nil {
 			return nil, nil, err
 		}
-		report = Report{changes, slices.Concat(found, broken, next.checkDepth())}
+		report = Report{changes, slices.Concat(found, broken, next.checkDepth(), next.checkAcross(now))}
 		if err := report.Warnings.Err(); err != nil {
 			return nil, nil, err
 		}
@@ -122,8 +124,8 @@ func (s *Store) plan(ctx context.Context, edit Edit, now *Catalog, defs []*Defin
 	for i, def := range defs {
 		old, action := now.latest[def.Latest()], Created
 		def.Version, def.Limited = last[def.Latest()]+1, !edit.Admin
-		if old != nil && bytes.Equal(old.JSON, def.JSON) {
-			def.Version, def.Limited, action = old.Version, old.Limited, Unchanged
+		if old != nil && bytes.Equal(old.JSON, def.JSON) && (!edit.Renew || old.Edition == def.Edition) {
+			def.Version, def.Limited, def.Edition, action = old.Version, old.Limited, old.Edition, Unchanged
 		} else if old != nil {
 			action = Updated
 		}
@@ -159,7 +161,7 @@ func store(ctx context.Context, tx db.Tx, edit Edit, now *Catalog, def *Definiti
 	}
 	return tx.AddVersion(ctx, query.AddVersionParams{
 		Project: edit.Project, Kind: def.Kind, Name: def.Name, Version: def.Version, Since: revision,
-		Source: []byte(def.Source), Spec: def.JSON, Author: edit.Author, Limited: def.Limited, Created: db.Now(),
+		Source: []byte(def.Source), Spec: def.JSON, Author: edit.Author, Limited: def.Limited, Edition: def.Edition, Created: db.Now(),
 	})
 }
 

@@ -138,7 +138,9 @@ func (s *Store) Version(ctx context.Context, project string, ref Ref) (*Definiti
 // revive readies a stored version for use. What was once published stays usable, so the problems
 // that a stricter release would find in it are ignored.
 func (s *Store) revive(row query.Version) (*Definition, error) {
-	def := &Definition{Ref: Ref{row.Kind, row.Name, row.Version}, Source: string(row.Source), JSON: row.Spec, Limited: row.Limited}
+	def := &Definition{
+		Ref: Ref{row.Kind, row.Name, row.Version}, Source: string(row.Source), JSON: row.Spec, Limited: row.Limited, Edition: row.Edition,
+	}
 	if c := s.cached(row.Project); c != nil {
 		if known := c.Lookup(def.Ref); known != nil && known.Source == def.Source {
 			return known, nil

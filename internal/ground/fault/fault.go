@@ -21,6 +21,7 @@ const (
 	TooLarge
 	Unavailable
 	DiskFull
+	Upstream // a service that Beadle called on the caller's behalf
 )
 
 type fault struct {

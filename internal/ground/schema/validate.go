@@ -72,6 +72,15 @@ func (p Problem) String() string {
 	return p.Field() + ": " + p.Message
 }
 
+// Join puts problems on one line.
+func Join(problems []Problem) string {
+	causes := make([]string, len(problems))
+	for i, p := range problems {
+		causes[i] = p.String()
+	}
+	return strings.Join(causes, "; ")
+}
+
 // Compile reads a JSON Schema, or says what is wrong with it. A $ref may point only within it.
 func Compile(doc json.RawMessage) (*Validator, []Problem) {
 	tree, problems := decode(doc)

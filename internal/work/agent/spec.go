@@ -9,45 +9,42 @@ import (
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
-	"beadle/internal/ground/schema"
+	"beadle/internal/work/answer"
+	"beadle/internal/work/attachment"
 )
 
+const kind = "agent"
+
 // Kind describes agent definitions.
-var Kind = definition.NewKind("agent", func() definition.Spec { return &Spec{History: 50, MaxSteps: 10} })
+var Kind = definition.NewKind(kind, func() definition.Spec {
+	return &Spec{History: 50, MaxSteps: 10, MaxResult: 50_000, ParallelCalls: true}
+}).AtEdition(int64(len(baseInstructions) - 1))
 
 // Spec defines an agent.
 type Spec struct {
-	Description  string           `json:"description,omitempty" doc:"What the agent is for."`
-	Model        definition.Ref   `json:"model" doc:"The model that it thinks with."`
-	Instructions string           `json:"instructions,omitempty" doc:"The system prompt, as a template."`
-	Temperature  *float64         `json:"temperature,omitempty" min:"0" max:"2" doc:"By default, the provider's."`
-	MaxTokens    int              `json:"max_tokens,omitempty" min:"1" max:"10000000" doc:"The most that one model call may write. By default, the provider's limit."`
-	History      int              `json:"history,omitempty" min:"0" max:"10000" default:"50" doc:"How many earlier messages the model sees, cut at whole turns."`
-	MaxSteps     int              `json:"max_steps,omitempty" min:"1" max:"1000" default:"10" doc:"The most model calls in one turn."`
-	ToolChoice   model.ToolChoice `json:"tool_choice,omitempty" enum:"auto,required,none" default:"auto" doc:"With required, each turn must begin with a tool call."`
-	Budget       project.Limits   `json:"budget,omitzero" doc:"Holds beside the project's."`
-	Tools        []Offer          `json:"tools,omitempty" max:"128" doc:"The tools that the model may call."`
-}
+	Description      string          `json:"description,omitempty" doc:"What the agent is for. Other agents are told this."`
+	Persona          *definition.Ref `json:"persona,omitempty" doc:"Who the agent is."`
+	Job              string          `json:"job,omitempty" doc:"The name of its job. With one, the model is told the description too."`
+	Instructions     string          `json:"instructions,omitempty" doc:"How to do the job, as a template."`
+	BaseInstructions *int64          `json:"base_instructions,omitempty" min:"0" doc:"Pins a version of Beadle's own instructions; 0 is none. By default, the latest when the agent is published."`
+	answer.Options
 
-// Offer is a tool as one agent has it. It is written as a bare reference, or as an object.
-type Offer struct{ offer }
+	Tools         []Offer          `json:"tools,omitempty" max:"128" doc:"The tools, agents and prompts that the model may call."`
+	ToolChoice    model.ToolChoice `json:"tool_choice,omitempty" enum:"auto,required,none" default:"auto" doc:"With required, each turn must begin with a tool call."`
+	ParallelCalls bool             `json:"parallel_tool_calls,omitempty" default:"true" doc:"With false, calls run one at a time."`
+	MaxToolCalls  int              `json:"max_tool_calls,omitempty" min:"1" max:"100000" doc:"The most calls in one turn, after which the model must answer."`
+	MaxSteps      int              `json:"max_steps,omitempty" min:"1" max:"1000" default:"10" doc:"The most model calls in one turn."`
+	MaxResult     int              `json:"max_result,omitempty" min:"1000" max:"100000000" default:"50000" doc:"The bytes of a tool's result or an attached text that the model is shown at once."`
+	Handoffs      []definition.Ref `json:"handoffs,omitempty" max:"32" doc:"The agents that it may hand the thread over to."`
 
-type offer struct {
-	Use definition.Ref `json:"use" doc:"The tool."`
-	tool.Policy
-}
+	History   int              `json:"history,omitempty" min:"0" max:"10000" default:"50" doc:"How many earlier messages the model sees, cut at whole turns."`
+	OldImages attachment.Aging `json:"old_images,omitempty" enum:"shrink,drop,keep" default:"shrink" doc:"What becomes of the images of earlier turns."`
+	Memory    Memory           `json:"memory,omitzero" doc:"What is not set here is as the persona says."`
+	FollowUps FollowUps        `json:"follow_ups,omitzero" doc:"Suggest questions after an answer: true, or how."`
+	Budget    project.Limits   `json:"budget,omitzero" doc:"Holds beside the project's."`
 
-// Schema implements [schema.Describer].
-func (Offer) Schema() *schema.Schema {
-	return &schema.Schema{AnyOf: []*schema.Schema{schema.For[definition.Ref](), schema.For[offer]()}}
-}
-
-// UnmarshalJSON implements [json.Unmarshaler].
-func (o *Offer) UnmarshalJSON(doc []byte) error {
-	if doc[0] == '"' {
-		return json.Unmarshal(doc, &o.Use)
-	}
-	return json.Unmarshal(doc, &o.offer)
+	reads    reads
+	handOver tool.Builtin
 }
 
 // Limits implements [budget.Limited].
@@ -55,19 +52,50 @@ func (a *Spec) Limits() project.Limits { return a.Budget }
 
 // Check implements [definition.Spec].
 func (a *Spec) Check(c *definition.Check) {
-	c.At("model").Use(&a.Model, model.Kind)
-	c.At("instructions").Template(a.Instructions, run.Roots("input")...)
-	listed := map[string]bool{}
-	for i := range a.Tools {
-		ref := &a.Tools[i].Use
-		c.At("tools", i).Use(ref, tool.Kind)
-		a.Tools[i].Check(c.At("tools", i), *ref)
-		if listed[ref.Name] {
-			c.At("tools", i).Errorf("%s is listed twice; a model knows a tool by its name alone", ref.Name)
+	a.CheckOptions(c, a.sample)
+	a.reads.prose(c.At("instructions"), a.Instructions)
+	if a.Persona != nil {
+		c.At("persona").Use(a.Persona, PersonaKind.Name)
+	}
+	if latest := int64(len(baseInstructions) - 1); a.BaseInstructions != nil && *a.BaseInstructions > latest {
+		c.At("base_instructions").Errorf("the latest version is %d", latest)
+	}
+	a.Memory.check(c.At("memory"))
+	a.FollowUps.check(c.At("follow_ups"))
+	a.checkTools(c)
+	a.checkHandoffs(c.At("handoffs"))
+}
+
+// sample makes req like the agent's first request of a turn.
+func (a *Spec) sample(c *definition.Catalog, req *model.Request) {
+	req.ToolChoice, req.Serial = a.ToolChoice, !a.ParallelCalls
+	for _, offer := range a.Tools {
+		if def, t, err := definition.Resolve[tool.Tool](c, offer.Use); err == nil && t.Settings().Signature() != nil {
+			req.Tools = append(req.Tools, function(def.Name, t.Settings()))
 		}
-		listed[ref.Name] = true
 	}
-	if a.ToolChoice == model.Required && len(a.Tools) == 0 {
-		c.At("tool_choice").Errorf("is required, but the agent has no tools; list some, or remove this")
+	if a.handOver.Name != "" {
+		req.Tools = append(req.Tools, function(a.handOver.Name, a.handOver.Settings()))
 	}
+}
+
+// reads notes the template roots that a definition uses, of those that take work to fill.
+type reads struct{ profile, scratchpad bool }
+
+func (r *reads) note(root string) {
+	r.profile, r.scratchpad = r.profile || root == "profile", r.scratchpad || root == "scratchpad"
+}
+
+func (r *reads) prose(c *definition.Check, text string) {
+	for _, path := range c.Prose(text, run.Roots("input", "profile", "scratchpad")...) {
+		r.note(path[0])
+	}
+}
+
+// unmarshalShort reads a value that is written either in short or as an object.
+func unmarshalShort(doc []byte, short, long any) error {
+	if doc[0] == '{' {
+		return json.Unmarshal(doc, long)
+	}
+	return json.Unmarshal(doc, short)
 }

@@ -3,37 +3,50 @@ package prompt
 
 import (
 	"context"
+	"encoding/json"
+	"strings"
 
+	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"
+	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
-	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
+	"beadle/internal/work/answer"
 )
 
 // Kind describes prompt definitions.
 var Kind = definition.NewKind("prompt", func() definition.Spec { return &Spec{} })
 
 // Executor runs a prompt.
-var Executor = run.Executor{Admit: run.AdmitText, Execute: execute}
+var Executor = run.Executor{Admit: admit, Execute: execute, Veil: answer.Veil}
 
 // Spec defines a prompt.
 type Spec struct {
-	Description string         `json:"description,omitempty" doc:"What the prompt is for."`
-	Model       definition.Ref `json:"model" doc:"The model that answers it."`
-	Text        string         `json:"text" min:"1" doc:"The template that the model is sent. If it has no {{input}}, any input follows it."`
-	Temperature *float64       `json:"temperature,omitempty" min:"0" max:"2" doc:"By default, the provider's."`
-	MaxTokens   int            `json:"max_tokens,omitempty" min:"1" max:"10000000" doc:"The most that the model may write. By default, the provider's limit."`
+	Description string `json:"description,omitempty" doc:"What the prompt is for. An agent that has it as a tool is told this."`
+	Text        string `json:"text" min:"1" doc:"The template that the model is sent. If it has no {{input}}, any input follows it."`
+	answer.Options
 
 	placesInput bool
+	asTool      tool.Common
 }
 
 // Check implements [definition.Spec].
 func (p *Spec) Check(c *definition.Check) {
-	c.At("model").Use(&p.Model, model.Kind)
-	for _, path := range c.At("text").Template(p.Text, run.Roots("input")...) {
+	p.CheckOptions(c, func(*definition.Catalog, *model.Request) {})
+	paths := c.At("text").Prose(p.Text, run.Roots("input")...)
+	for _, path := range paths {
 		p.placesInput = p.placesInput || path[0] == "input"
 	}
+	p.describeAsTool(c, paths)
+}
+
+func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) error {
+	_, p, err := definition.Resolve[*Spec](c, def.Ref)
+	if err != nil {
+		return err
+	}
+	return p.Admit(def, req)
 }
 
 func execute(ctx context.Context, s run.Scope, def *definition.Definition) (run.Result, error) {
@@ -41,14 +54,47 @@ func execute(ctx context.Context, s run.Scope, def *definition.Definition) (run.
 	if err != nil {
 		return run.Result{}, err
 	}
-	input, values := template.Plain(s.Request().Input), s.Values()
-	values["input"] = input
-	text := template.Text(p.Text, values)
-	if !p.placesInput && input != "" {
-		text += "\n\n" + input
+	return p.answer(ctx, s, def, template.Plain(s.Request().Input), true)
+}
+
+func (p *Spec) answer(ctx context.Context, s run.Scope, def *definition.Definition, input string, aloud bool) (run.Result, error) {
+	voice, err := p.Voice(s.Catalog(), def, aloud)
+	if err != nil {
+		return run.Result{}, err
 	}
-	reply, err := model.Answer(ctx, s.At("model"), p.Model, model.Request{
-		Messages: []model.Message{{Role: model.User, Text: text}}, Temperature: p.Temperature, MaxTokens: p.MaxTokens,
-	})
-	return run.Result{Output: schema.Quote(reply.Message.Text), Truncated: reply.Truncated}, err
+	message, verdict, err := p.compose(ctx, s, def, voice, input)
+	var reply model.Answer
+	switch {
+	case err != nil:
+	case verdict.Blocked != "":
+		reply, err = voice.Excuse(ctx, s.At("blocked"), verdict)
+	default:
+		reply, err = voice.Ask(ctx, s.At("model"), model.Request{Messages: []model.Message{message}})
+	}
+	if err != nil {
+		return run.Result{}, err
+	}
+	return voice.Result(reply)
+}
+
+// compose fills the template. Its variables are as much its input as the input is, so both are checked.
+func (p *Spec) compose(
+	ctx context.Context, s run.Scope, def *definition.Definition, voice *answer.Voice, input string,
+) (message model.Message, verdict guardrail.Verdict, err error) {
+	if s, err = p.Enter(s, def); err != nil {
+		return message, verdict, err
+	}
+	variables, err := voice.Guards.At(guardrail.Input).Screen(ctx, s.At("variables"), template.Plain(s.Variables()))
+	if err != nil || variables.Blocked != "" {
+		return message, variables, err
+	}
+	message, verdict, err = voice.Hear(ctx, s.At("input"), input, strings.TrimPrefix(variables.Text, "{}"), answer.Whole)
+	values := s.Values()
+	values["input"], values["variables"] = message.Text, json.RawMessage(variables.Text)
+	if text := template.Text(p.Text, values); p.placesInput {
+		message.Text = text
+	} else {
+		message.Text = answer.Paragraphs(text, message.Text)
+	}
+	return message, verdict, err
 }

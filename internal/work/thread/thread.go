@@ -8,85 +8,53 @@ import (
 	"unicode/utf8"
 
 	"beadle/internal/contracts/model"
-	"beadle/internal/contracts/run"
 	"beadle/internal/ground/schema"
 )
 
-// Turn is the messages of one turn, beginning with the user's.
-type Turn []model.Message
+// Turn is one turn, and what it leaves for later ones. With nothing but messages, it is stored as their list.
+type Turn struct {
+	// Messages begin with the user's.
+	Messages []model.Message `json:"messages"`
+	// Summary stands for earlier turns from this one on.
+	Summary Summary `json:"summary,omitzero"`
+	// Handover says who answers the next turn.
+	Handover Handover `json:"handover,omitzero"`
 
-// History returns the latest whole turns before this run that have at most limit messages in all.
-// They come from the run's thread, or from the request if its caller keeps the conversation.
-func History(s run.Scope, limit int) ([]model.Message, error) {
-	turns, err := recent(s, limit)
-	if err != nil {
-		return nil, fmt.Errorf("reading the conversation: %w", err)
-	}
-	return fit(turns, limit), nil
+	position int64
 }
 
-// recent returns enough turns to fill limit, newest first.
-func recent(s run.Scope, limit int) (turns []Turn, err error) {
-	if given := s.Request().History; given != nil {
-		var messages []model.Message
-		err = schema.Unmarshal(given, &messages)
-		return split(messages), err
-	}
-	stored, err := s.Turns(limit / 2) // a turn has at least a question and an answer
-	for count := 0; err == nil && len(turns) < len(stored) && count < limit; {
-		var turn Turn
-		err = schema.Unmarshal(stored[len(turns)], &turn)
-		turns, count = append(turns, turn), count+len(turn)
-	}
-	return turns, err
-}
-
-func split(messages []model.Message) (turns []Turn) {
-	end := len(messages)
-	for i, m := range slices.Backward(messages) {
-		if m.Role == model.User || i == 0 {
-			turns, end = append(turns, messages[i:end]), i
-		}
-	}
-	return turns
-}
-
-func fit(newestFirst []Turn, limit int) []model.Message {
-	// One busy turn must not make the agent forget what was just said.
-	if limit >= 2 && len(newestFirst) > 0 && len(newestFirst[0]) > limit {
-		last := newestFirst[0]
-		return slices.DeleteFunc([]model.Message{last[0], last[len(last)-1]}, func(m model.Message) bool {
-			return m.Role == model.Tool || len(m.Calls) > 0 // the other half is left out
-		})
-	}
-	var kept []Turn
-	for _, turn := range newestFirst {
-		if limit -= len(turn); limit < 0 {
-			break
-		}
-		kept = append(kept, turn)
-	}
-	slices.Reverse(kept)
-	return slices.Concat(kept...)
-}
-
-// Shorter returns about the later half of a history, cut at a whole turn.
-func Shorter(history []model.Message) []model.Message {
-	for i := (len(history) + 1) / 2; i < len(history); i++ {
-		if history[i].Role == model.User {
-			return history[i:]
-		}
-	}
-	return nil
+// Handover says that the messages which a thread sends to one agent go to another.
+type Handover struct {
+	From string `json:"from"`
+	To   string `json:"to"`
 }
 
 // Stored returns the turn as [run.Result] takes it.
 func (t Turn) Stored() []byte {
-	if t == nil {
+	var stored any = t
+	if t.Messages == nil {
 		return nil
+	} else if t.Summary == (Summary{}) && t.Handover == (Handover{}) {
+		stored = t.Messages
 	}
-	doc, _ := schema.Marshal(t) // holds only text, and JSON that was parsed
+	doc, _ := schema.Marshal(stored) // holds only text, and JSON that was parsed
 	return doc
+}
+
+// Parse undoes [Turn.Stored].
+func Parse(stored []byte) (t Turn, err error) {
+	if stored[0] == '[' {
+		err = schema.Unmarshal(stored, &t.Messages)
+	} else {
+		err = schema.Unmarshal(stored, &t)
+	}
+	return t, err
+}
+
+// Ending returns the turn with a last message from the assistant.
+func (t Turn) Ending(text string) Turn {
+	t.Messages = append(slices.Clip(t.Messages), model.Message{Role: model.Assistant, Text: text})
+	return t
 }
 
 // maxKeptResult bounds a tool's result in an unfinished turn. A huge one may be why the turn failed,
@@ -96,14 +64,14 @@ const maxKeptResult = 2000
 // Unfinished returns what the thread should keep of a turn that failed or was cancelled. If tools
 // were called, the model must know next time. Otherwise nothing happened, and the user can ask again.
 func (t Turn) Unfinished() Turn {
-	if len(t) < 2 {
-		return nil
+	if len(t.Messages) < 2 {
+		return Turn{}
 	}
-	kept := slices.Clone(t)
-	for i, m := range kept {
+	t.Messages = slices.Clone(t.Messages)
+	for i, m := range t.Messages {
 		if m.Role == model.Tool && utf8.RuneCountInString(m.Text) > maxKeptResult {
-			kept[i].Text = fmt.Sprintf("%.*s… (cut)", maxKeptResult, m.Text)
+			t.Messages[i].Text, t.Messages[i].Cut = fmt.Sprintf("%.*s… (cut)", maxKeptResult, m.Text), nil
 		}
 	}
-	return append(kept, model.Message{Role: model.Assistant, Text: "I was interrupted before I could answer."})
+	return t.Ending("I was interrupted before I could answer.")
 }

@@ -12,7 +12,6 @@ import (
 	"pgregory.net/rapid"
 
 	"beadle/internal/contracts/model"
-	"beadle/internal/ground/schema"
 )
 
 // messages reads a letter a message: user, answer, call or result.
@@ -43,7 +42,7 @@ func TestFit(t *testing.T) {
 		{"ucr", 2, "u"}, {"ucrc", 2, "u"},
 	} {
 		var got strings.Builder
-		for _, m := range fit(split(messages(c.all)), c.limit) {
+		for _, m := range Given(messages(c.all), c.limit).Before(nil) {
 			got.WriteString(m.Text)
 		}
 		if got.String() != c.want {
@@ -56,7 +55,7 @@ func TestNoCallIsPartedFromItsResult(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var all []model.Message
 		for range rapid.IntRange(0, 8).Draw(t, "turns") {
-			turn := Turn{{Role: model.User}}
+			turn := messages("u")
 			for range rapid.IntRange(0, 3).Draw(t, "rounds") {
 				asks := len(turn)
 				turn = append(turn, model.Message{Role: model.Assistant})
@@ -66,11 +65,11 @@ func TestNoCallIsPartedFromItsResult(t *testing.T) {
 					turn = append(turn, model.Message{Role: model.Tool, CallID: id})
 				}
 			}
-			endings := []Turn{slices.Concat(turn, messages("a")), turn.Unfinished(), turn}
+			endings := [][]model.Message{slices.Concat(turn, messages("a")), Turn{Messages: turn}.Unfinished().Messages, turn}
 			all = append(all, rapid.SampledFrom(endings).Draw(t, "ending")...)
 		}
 		limit := rapid.IntRange(0, 30).Draw(t, "limit")
-		got := fit(split(all), limit)
+		got := Given(all, limit).Before(nil)
 		var open []string
 		for i, m := range got {
 			if m.Role == model.Tool && len(open) > 0 && open[0] == m.CallID {
@@ -89,19 +88,18 @@ func TestNoCallIsPartedFromItsResult(t *testing.T) {
 }
 
 func TestUnfinished(t *testing.T) {
-	if stored := Turn(messages("u")).Unfinished().Stored(); stored != nil {
+	if stored := (Turn{Messages: messages("u")}).Unfinished().Stored(); stored != nil {
 		t.Errorf("a lone question was kept as %s", stored)
 	}
 	most := strings.Repeat("語", maxKeptResult)
 	for result, want := range map[string]string{"ok\x00": "ok\x00", most: most, most + "語": most + "… (cut)"} {
-		turn := Turn(messages("ucr"))
-		turn[2].Text = result
+		turn := Turn{Messages: messages("ucr"), Handover: Handover{"a", "b"}}
+		turn.Messages[2].Text = result
 		kept := turn.Unfinished()
-		if kept[2].Text != want || turn[2].Text != result || kept[3].Role != model.Assistant {
-			t.Errorf("a result of %d bytes was kept as %d", len(result), len(kept[2].Text))
+		if kept.Messages[2].Text != want || turn.Messages[2].Text != result || kept.Messages[3].Role != model.Assistant {
+			t.Errorf("a result of %d bytes was kept as %d", len(result), len(kept.Messages[2].Text))
 		}
-		var again Turn
-		if err := schema.Unmarshal(kept.Stored(), &again); err != nil || !reflect.DeepEqual(again, kept) {
+		if again, err := Parse(kept.Stored()); err != nil || !reflect.DeepEqual(again, kept) {
 			t.Errorf("the turn was read back as %.40v, %v", again, err)
 		}
 	}

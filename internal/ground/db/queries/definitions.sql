@@ -15,8 +15,8 @@ SELECT kind, name, CAST(MAX(version) AS BIGINT) AS version FROM versions
 WHERE project = $1 GROUP BY kind, name;
 
 -- name: AddVersion :exec
-INSERT INTO versions (project, kind, name, version, since, source, spec, author, limited, created)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
+INSERT INTO versions (project, kind, name, version, since, source, spec, author, limited, edition, created)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11);
 
 -- name: RetireLatest :exec
 UPDATE versions SET until = $4 WHERE project = $1 AND kind = $2 AND name = $3 AND until IS NULL;

@@ -27,9 +27,14 @@ INSERT INTO turns (project, thread, position, run, messages) VALUES ($1, $2, $3,
 DELETE FROM turns WHERE project = $1 AND thread = $2 AND position = $3;
 
 -- name: ListTurns :many
-SELECT messages FROM turns
+SELECT position, messages FROM turns
 WHERE project = @project AND thread = @thread AND run <> @but_run
 ORDER BY position DESC LIMIT CAST(@most AS BIGINT);
+
+-- name: GetTurnOfRun :one
+SELECT turns.messages FROM runs
+JOIN turns ON turns.project = runs.project AND turns.thread = runs.thread AND turns.run = runs.id
+WHERE runs.project = $1 AND runs.id = $2 ORDER BY turns.position DESC LIMIT 1;
 
 -- name: LockThreadOfRun :exec
 UPDATE threads SET position = threads.position

@@ -140,6 +140,15 @@ func (q *Queries) DeleteDoubt(ctx context.Context, arg DeleteDoubtParams) error 
 	return err
 }
 
+const eraseApprovals = `-- name: EraseApprovals :exec
+UPDATE approvals SET reason = NULL, arguments = NULL, edited = NULL, note = NULL WHERE run = $1
+`
+
+func (q *Queries) EraseApprovals(ctx context.Context, run string) error {
+	_, err := q.exec(ctx, q.eraseApprovalsStmt, eraseApprovals, run)
+	return err
+}
+
 const getApproval = `-- name: GetApproval :one
 SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note FROM approvals WHERE project = $1 AND id = $2
 `

@@ -165,6 +165,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.dequeueRunStmt, err = db.PrepareContext(ctx, dequeueRun); err != nil {
 		return nil, fmt.Errorf("error preparing query DequeueRun: %w", err)
 	}
+	if q.eraseApprovalsStmt, err = db.PrepareContext(ctx, eraseApprovals); err != nil {
+		return nil, fmt.Errorf("error preparing query EraseApprovals: %w", err)
+	}
 	if q.findIdentityStmt, err = db.PrepareContext(ctx, findIdentity); err != nil {
 		return nil, fmt.Errorf("error preparing query FindIdentity: %w", err)
 	}
@@ -224,6 +227,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.getThreadStmt, err = db.PrepareContext(ctx, getThread); err != nil {
 		return nil, fmt.Errorf("error preparing query GetThread: %w", err)
+	}
+	if q.getTurnOfRunStmt, err = db.PrepareContext(ctx, getTurnOfRun); err != nil {
+		return nil, fmt.Errorf("error preparing query GetTurnOfRun: %w", err)
 	}
 	if q.getUserStmt, err = db.PrepareContext(ctx, getUser); err != nil {
 		return nil, fmt.Errorf("error preparing query GetUser: %w", err)
@@ -639,6 +645,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing dequeueRunStmt: %w", cerr)
 		}
 	}
+	if q.eraseApprovalsStmt != nil {
+		if cerr := q.eraseApprovalsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing eraseApprovalsStmt: %w", cerr)
+		}
+	}
 	if q.findIdentityStmt != nil {
 		if cerr := q.findIdentityStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing findIdentityStmt: %w", cerr)
@@ -737,6 +748,11 @@ func (q *Queries) Close() error {
 	if q.getThreadStmt != nil {
 		if cerr := q.getThreadStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing getThreadStmt: %w", cerr)
+		}
+	}
+	if q.getTurnOfRunStmt != nil {
+		if cerr := q.getTurnOfRunStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getTurnOfRunStmt: %w", cerr)
 		}
 	}
 	if q.getUserStmt != nil {
@@ -1115,6 +1131,7 @@ type Queries struct {
 	deleteSessionStmt            *sql.Stmt
 	deleteTurnStmt               *sql.Stmt
 	dequeueRunStmt               *sql.Stmt
+	eraseApprovalsStmt           *sql.Stmt
 	findIdentityStmt             *sql.Stmt
 	findInvitationStmt           *sql.Stmt
 	findKeyStmt                  *sql.Stmt
@@ -1135,6 +1152,7 @@ type Queries struct {
 	getSettingStmt               *sql.Stmt
 	getSpentStmt                 *sql.Stmt
 	getThreadStmt                *sql.Stmt
+	getTurnOfRunStmt             *sql.Stmt
 	getUserStmt                  *sql.Stmt
 	getVersionStmt               *sql.Stmt
 	holdThreadStmt               *sql.Stmt
@@ -1246,6 +1264,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		deleteSessionStmt:            q.deleteSessionStmt,
 		deleteTurnStmt:               q.deleteTurnStmt,
 		dequeueRunStmt:               q.dequeueRunStmt,
+		eraseApprovalsStmt:           q.eraseApprovalsStmt,
 		findIdentityStmt:             q.findIdentityStmt,
 		findInvitationStmt:           q.findInvitationStmt,
 		findKeyStmt:                  q.findKeyStmt,
@@ -1266,6 +1285,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		getSettingStmt:               q.getSettingStmt,
 		getSpentStmt:                 q.getSpentStmt,
 		getThreadStmt:                q.getThreadStmt,
+		getTurnOfRunStmt:             q.getTurnOfRunStmt,
 		getUserStmt:                  q.getUserStmt,
 		getVersionStmt:               q.getVersionStmt,
 		holdThreadStmt:               q.holdThreadStmt,

@@ -11,8 +11,8 @@ import (
 )
 
 const addVersion = `-- name: AddVersion :exec
-INSERT INTO versions (project, kind, name, version, since, source, spec, author, limited, created)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+INSERT INTO versions (project, kind, name, version, since, source, spec, author, limited, edition, created)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
 `
 
 type AddVersionParams struct {
@@ -25,6 +25,7 @@ type AddVersionParams struct {
 	Spec    []byte
 	Author  string
 	Limited bool
+	Edition int64
 	Created int64
 }
 
@@ -39,6 +40,7 @@ func (q *Queries) AddVersion(ctx context.Context, arg AddVersionParams) error {
 		arg.Spec,
 		arg.Author,
 		arg.Limited,
+		arg.Edition,
 		arg.Created,
 	)
 	return err

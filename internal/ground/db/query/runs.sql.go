@@ -11,8 +11,8 @@ import (
 )
 
 const addRun = `-- name: AddRun :one
-INSERT INTO runs (id, project, root, target, revision, thread, end_user, idempotency_key, status, owner, created)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT DO NOTHING
 RETURNING (SELECT paused FROM projects WHERE projects.id = runs.project) AS paused
 `
@@ -20,6 +20,7 @@ RETURNING (SELECT paused FROM projects WHERE projects.id = runs.project) AS paus
 type AddRunParams struct {
 	ID             string
 	Project        string
+	Parent         sql.NullString
 	Root           string
 	Target         string
 	Revision       int64
@@ -36,6 +37,7 @@ func (q *Queries) AddRun(ctx context.Context, arg AddRunParams) (bool, error) {
 	row := q.queryRow(ctx, q.addRunStmt, addRun,
 		arg.ID,
 		arg.Project,
+		arg.Parent,
 		arg.Root,
 		arg.Target,
 		arg.Revision,

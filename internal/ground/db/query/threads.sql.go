@@ -88,6 +88,19 @@ func (q *Queries) GetThread(ctx context.Context, project string, iD string) (Get
 	return i, err
 }
 
+const getTurnOfRun = `-- name: GetTurnOfRun :one
+SELECT turns.messages FROM runs
+JOIN turns ON turns.project = runs.project AND turns.thread = runs.thread AND turns.run = runs.id
+WHERE runs.project = $1 AND runs.id = $2 ORDER BY turns.position DESC LIMIT 1
+`
+
+func (q *Queries) GetTurnOfRun(ctx context.Context, project string, iD string) ([]byte, error) {
+	row := q.queryRow(ctx, q.getTurnOfRunStmt, getTurnOfRun, project, iD)
+	var messages []byte
+	err := row.Scan(&messages)
+	return messages, err
+}
+
 const holdThread = `-- name: HoldThread :one
 INSERT INTO threads (project, id, end_user, holder) VALUES ($1, $2, $3, $4)
 ON CONFLICT (project, id) DO UPDATE SET holder = COALESCE(threads.holder, excluded.holder)
@@ -159,7 +172,7 @@ func (q *Queries) LeaveThread(ctx context.Context, arg LeaveThreadParams) (Leave
 }
 
 const listTurns = `-- name: ListTurns :many
-SELECT messages FROM turns
+SELECT position, messages FROM turns
 WHERE project = $1 AND thread = $2 AND run <> $3
 ORDER BY position DESC LIMIT CAST($4 AS BIGINT)
 `
@@ -171,7 +184,12 @@ type ListTurnsParams struct {
 	Most    int64
 }
 
-func (q *Queries) ListTurns(ctx context.Context, arg ListTurnsParams) ([][]byte, error) {
+type ListTurnsRow struct {
+	Position int64
+	Messages []byte
+}
+
+func (q *Queries) ListTurns(ctx context.Context, arg ListTurnsParams) ([]ListTurnsRow, error) {
 	rows, err := q.query(ctx, q.listTurnsStmt, listTurns,
 		arg.Project,
 		arg.Thread,
@@ -182,13 +200,13 @@ func (q *Queries) ListTurns(ctx context.Context, arg ListTurnsParams) ([][]byte,
 		return nil, err
 	}
 	defer rows.Close()
-	var items [][]byte
+	var items []ListTurnsRow
 	for rows.Next() {
-		var messages []byte
-		if err := rows.Scan(&messages); err != nil {
+		var i ListTurnsRow
+		if err := rows.Scan(&i.Position, &i.Messages); err != nil {
 			return nil, err
 		}
-		items = append(items, messages)
+		items = append(items, i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

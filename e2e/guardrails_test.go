@@ -1,0 +1,157 @@
+package e2e
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"beadle/internal/apptest"
+)
+
+const visa = "4111 1111 1111 1111"
+
+// guarded gives the support agent a guardrail g with these fields.
+func (w world) guarded(fields string) {
+	w.Apply("{kind: guardrail, name: g, " + fields + "}\n---\n" + w.support() + "guardrails: [g]")
+}
+
+// onTheWire returns all that a streaming client is sent.
+func (w world) onTheWire(request object) string {
+	return w.Do("POST /api/v1/runs", withField(request, "stream", true)).OK().Body
+}
+
+func blocked(t *testing.T, run apptest.Run) {
+	t.Helper()
+	answered(t, run, "Sorry, I can't help with that.")
+	equal(t, "the guardrail", run.Blocked, "g")
+}
+
+func TestInputIsMaskedBeforeAnythingSeesIt(t *testing.T) {
+	onEach(t, func(t *testing.T, db apptest.Database) {
+		w := newWorld(t, db, apptest.Clerk)
+		w.guarded("applies_to: [input], personal_data: {kinds: [card]}")
+		request := attach(withField(say("pay "+visa+", not 4111 1111 1111 1112"), "short_term_memory", visa), object{"text": "and " + visa})
+		run := w.Run(request)
+		contains(t, run.Text(), "pay [card], not 4111 1111 1111 1112", "and [card]")
+		w.Run(say("thanks"))
+		w.Do("POST /v1/chat/completions", object{"model": "support", "messages": []object{
+			{"role": "system", "content": visa}, {"role": "user", "content": visa}, {"role": "assistant", "content": "ok"}, {"role": "user", "content": "hi"},
+		}}).OK()
+		for _, r := range w.model.Requests() {
+			lacks(t, "a request", r.Body, visa)
+		}
+		lacks(t, "the trace", w.events(run), visa)
+		nowhereOnDisk(t, db, visa)
+	})
+}
+
+func TestBlockedInputLeavesNothing(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Clerk)
+	w.guarded("words: {list: [project falcon]}")
+	events := w.Stream(say("Tell me of PROJECT\nFalcon!")).Rest()
+	blocked(t, events.Run())
+	equal(t, "the stream's text", events.Text(), events.Run().Text())
+	answered(t, w.Run(say("project falconry")), "You said: project falconry")
+	equal(t, "all that the model heard", len(w.model.Requests()), 1)
+	equal(t, "the history", w.model.Last().Said("user"), []string{"project falconry"})
+	completion := w.Do("POST /v1/chat/completions", object{"model": "support", "messages": []object{{"role": "user", "content": "project falcon"}}})
+	contains(t, completion.Body, `"finish_reason":"content_filter"`)
+}
+
+func TestOutputNeverReachesAStreamFirst(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Replies(reply{Text: "Your card is " + visa + " as we said"}))
+	w.guarded("applies_to: [output], personal_data: {}")
+	stream := w.onTheWire(say("hi"))
+	contains(t, stream, `"text":"Your card is [card] as we said"`)
+	lacks(t, "the stream", stream, "4111 ")
+
+	w.guarded("applies_to: [output], personal_data: {action: block}")
+	lacks(t, "the stream", w.onTheWire(say("hi")), "Your card")
+	blocked(t, w.Run(say("hi")))
+	lacks(t, "the history", w.model.Last().Body, visa)
+}
+
+func TestToolResultsAreGuarded(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Clerk)
+	w.shop.Handle("/orders/A1", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"status": {"to": "someone\u0040example.com", "card": 4111111111111111}}`)
+	})
+	w.guarded("applies_to: [tool_results], personal_data: {}")
+	w.Apply(getTool("order_status", w.shop.URL+"/orders/A1") + "inputs: {order: {type: text}}\noutput: '{{steps.get.body.status}}'")
+	stream := w.onTheWire(say("order A1"))
+	equal(t, "the result", w.model.Last().Results(), []string{`{"to":"[email]","card":"[card]"}`})
+	lacks(t, "the stream", stream, "example.com")
+	lacks(t, "the stream", stream, "4111111111111111")
+
+	w.guarded("applies_to: [tool_results], words: {patterns: ['some\\w+@']}")
+	contains(t, w.Run(say("order A1")).Text(), "The call succeeded, but its result is withheld", "guardrail g")
+}
+
+// judge blocks a text that speaks of politics.
+func judge(r request) reply {
+	if strings.Contains(r.Said("user")[0], "election") {
+		return reply{Text: "**BLOCK**"}
+	}
+	return reply{Text: "Allow."}
+}
+
+func TestTopicsAreJudgedByAModel(t *testing.T) {
+	t.Parallel()
+	w, helper := newWorld(t, apptest.SQLite(t), apptest.Clerk), apptest.NewModel(t, judge)
+	w.shop.Handle("/orders/A1", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{"status": "an election"}`) })
+	w.Apply(scripted("judge", helper))
+	w.guarded("topics: {deny: [politics], model: judge}")
+	blocked(t, w.Run(say("Who wins the election?")))
+	contains(t, helper.Last().System(), "politics")
+	run := w.Run(say("hello"))
+	answered(t, run, "You said: hello")
+	equal(t, "tokens, with the judge's", run.Usage.Input, 3*apptest.InputTokens)
+	lacks(t, "the stream", w.onTheWire(say("order A1")), "election")
+
+	w.guarded("applies_to: [output], topics: {deny: [politics], model: judge}")
+	run = w.Run(say("order A1"))
+	blocked(t, run)
+	lacks(t, "the trace", w.events(run), `"text":"A1 is an election`)
+}
+
+func TestTextThatCannotBeJudgedDoesNotPass(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Replies(reply{Text: "the secret answer"}))
+	w.Apply(scripted("judge", apptest.NewModel(t, apptest.Replies(reply{Text: "I would not allow that"}))))
+	w.guarded("applies_to: [output], topics: {allow: [orders], model: judge}")
+	stream := w.onTheWire(say("hi"))
+	contains(t, stream, `"status":"failed"`, "neither BLOCK nor ALLOW")
+	lacks(t, "the stream", stream, "secret answer")
+}
+
+func TestModeration(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Clerk)
+	w.shop.Handle("/moderations", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"results": [{"flagged": true, "categories": {"hate": false, "violence/graphic": true}}]}`)
+	})
+	w.Apply(strings.Replace(scripted("moderator", w.model), w.model.URL, w.shop.URL, 1))
+	w.guarded("moderation: {model: moderator, categories: [violence]}")
+	blocked(t, w.Run(say("hello")))
+	w.guarded("moderation: {model: moderator, categories: [hate]}")
+	answered(t, w.Run(say("hello")), "You said: hello")
+}
+
+func TestProjectsGuardrailsAreTheDefault(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Clerk)
+	w.Apply(`{kind: guardrail, name: g, words: {list: [falcon], action: mask}}
+---
+{kind: settings, name: project, guardrails: [g]}
+---
+{kind: prompt, name: p, model: main, text: "{{input}} and {{variables.v}}"}`)
+	answered(t, w.Run(say("falcon")), "You said: [masked]")
+	answered(t, w.Run(object{"target": "prompt/p", "input": "falcon", "variables": object{"v": "Falcon"}}), "You said: [masked] and [masked]")
+	lacks(t, "the prompt", strings.ToLower(w.model.Last().Body), "falcon")
+	w.Apply(w.support() + "guardrails: []")
+	answered(t, w.Run(say("falcon")), "You said: falcon")
+}

@@ -1,0 +1,110 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"beadle/internal/ground/db"
+	"beadle/internal/ground/db/query"
+	"beadle/internal/ground/redact"
+	"beadle/internal/ground/schema"
+	"beadle/internal/ground/template"
+)
+
+// Veil says what a run's trace must not show. A replay needs the originals, so they are stored beside it,
+// encrypted, until the run has ended.
+type Veil struct {
+	// All leaves only the envelopes of the steps.
+	All bool
+	// Screen, if set, masks JSON. What the run says to its user is taken to have been screened already.
+	Screen func(json.RawMessage) json.RawMessage
+	// Discreet keeps the details of steps from the stream that started the run, since they may hold
+	// what has yet to be judged.
+	Discreet bool
+}
+
+func (v Veil) drawn() bool { return v.All || v.Screen != nil }
+
+const withheldError = "this failed, and hide_content keeps no more than that; the trace shows which step it was"
+
+// over returns what the trace shows of a step's content. A privy reader is also given what the run says.
+func (v Veil) over(path string, c Content, privy bool) Content {
+	if v.All {
+		shown := Content{Withheld: true, Truncated: c.Truncated, Fatal: c.Fatal, Blocked: c.Blocked}
+		switch {
+		case privy && path == endStep:
+			return c
+		case privy:
+			shown.Text = c.Text
+		}
+		if c.Error != "" {
+			shown.Error = withheldError
+		}
+		return shown
+	}
+	if v.Screen != nil {
+		text := func(s string) string { return template.Plain(v.Screen(schema.Quote(s))) }
+		if c.Input, c.Note, c.Error = v.Screen(c.Input), text(c.Note), text(c.Error); path != endStep {
+			c.Output = v.Screen(c.Output)
+		}
+	}
+	return c
+}
+
+// reveal returns stored content for a privy reader.
+func (e *Engine) reveal(project, path string, stored []byte) (Content, error) {
+	var content storedContent
+	if err := unmarshalContent(stored, &content); err != nil || !content.Withheld || content.Sealed == nil {
+		return content.Content, err
+	}
+	o, err := e.unseal(project, content.Sealed)
+	if err != nil {
+		return Content{}, err
+	}
+	whole, err := decodeContent(path, o.Doc)
+	return Veil{All: true}.over(path, whole.masked(redact.New().WithShort(o.Hidden...)), true), err
+}
+
+// afterglow is how long the originals outlast their run, so that a caller on another node gets the answer.
+const afterglow = 10 * time.Second
+
+type eraseJob struct {
+	Run string `json:"run"`
+	All bool   `json:"all"`
+}
+
+func (eraseJob) Kind() string { return "erase_originals" }
+
+func (x *execution) eraseLater(ctx context.Context, tx db.Tx) error {
+	return x.Enqueue(ctx, tx, eraseJob{x.row.ID, x.veil.All}, &river.InsertOpts{ScheduledAt: time.Now().Add(afterglow)})
+}
+
+func (e *Engine) erase(ctx context.Context, job *river.Job[eraseJob]) error {
+	rows, err := e.DB.Read.ListSteps(ctx, job.Args.Run, 0, 2*MaxSteps)
+	var masks []query.MaskStepParams
+	for i := 0; err == nil && i < len(rows); i++ {
+		var content storedContent
+		if err = unmarshalContent(rows[i].Content, &content); content.Sealed != nil {
+			var shown json.RawMessage
+			shown, err = schema.Marshal(content.Content)
+			masks = append(masks, query.MaskStepParams{Run: job.Args.Run, Path: rows[i].Path, Attempt: rows[i].Attempt, Content: shown})
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return e.DB.Write(ctx, func(ctx context.Context, tx db.Tx) (err error) {
+		for i := 0; err == nil && i < len(masks); i++ {
+			err = tx.MaskStep(ctx, masks[i])
+		}
+		for _, extension := range e.Extensions {
+			if err == nil && job.Args.All && extension.Erase != nil {
+				err = extension.Erase(ctx, tx, job.Args.Run)
+			}
+		}
+		return err
+	})
+}

@@ -1,0 +1,34 @@
+package api
+
+import (
+	"beadle/internal/contracts/run"
+	"beadle/internal/doors/respond"
+	"beadle/internal/ground/fault"
+)
+
+// File is an attachment. It has one of Content and Text.
+type File struct {
+	Name    string `json:"file_name,omitempty"`
+	Type    string `json:"content_type,omitempty" doc:"A file is judged by its content. This can give a text's charset."`
+	Content string `json:"file_content,omitempty" doc:"The file in base64."`
+	Text    string `json:"text,omitempty" doc:"The file as text."`
+	Path    string `json:"file_path,omitempty" doc:"Refused: there is no connection to read a path through."`
+}
+
+func attached(files []File) (all []run.File, err error) {
+	for i, f := range files {
+		file := run.File{Name: f.Name, Type: f.Type, Data: []byte(f.Text)}
+		switch {
+		case f.Path != "":
+			return nil, fault.New(fault.Invalid, "files[%d]: file_path cannot be read; send the file in file_content or text", i)
+		case f.Content != "" && f.Text != "":
+			return nil, fault.New(fault.Invalid, "files[%d]: has both file_content and text; keep one", i)
+		case f.Content != "":
+			if file.Data, err = respond.Base64(f.Content); err != nil {
+				return nil, fault.New(fault.Invalid, "files[%d]: file_content %w", i, err)
+			}
+		}
+		all = append(all, file)
+	}
+	return all, nil
+}

@@ -1,0 +1,32 @@
+package api
+
+import (
+	"context"
+
+	"beadle/internal/contracts/run"
+	"beadle/internal/ground/auth"
+	"beadle/internal/ground/definition"
+	"beadle/internal/ground/fault"
+	"beadle/internal/work/agent"
+)
+
+func (s *Server) followUpRoutes() {
+	handle(s, call{"POST /runs/{id}/follow-ups", "suggestFollowUps", "Get questions that may follow an agent's answer", auth.Run},
+		func(ctx context.Context, by auth.Caller, in *RunID) (*reply[List[string]], error) {
+			parent, err := s.Runs.Get(ctx, by.Project, in.ID)
+			if err != nil {
+				return nil, err
+			} else if parent.Ended.IsZero() {
+				return nil, fault.New(fault.Conflict, "run %s has not answered yet; ask again when it is done", parent.ID)
+			}
+			ref, _ := definition.ParseRef(parent.Target) // written from a Ref
+			_, def, err := s.find(ctx, by, Named{ref.Kind, ref.Name}, ref.Version)
+			if err != nil {
+				return nil, err
+			}
+			if spec, ok := def.Spec.(*agent.Spec); !ok || !spec.FollowUps.On || parent.Status != run.Done || parent.Blocked != "" {
+				return whole[string](nil, nil)
+			}
+			return whole(errand[[]string](ctx, s, by, run.Request{Target: parent.Target, User: parent.User, Parent: parent.ID}))
+		})
+}

@@ -1,0 +1,41 @@
+package api
+
+import (
+	"cmp"
+	"context"
+
+	"beadle/internal/contracts/model"
+	"beadle/internal/contracts/run"
+	"beadle/internal/ground/auth"
+	"beadle/internal/ground/fault"
+	"beadle/internal/ground/schema"
+)
+
+type modelName struct {
+	Name string `path:"name"`
+}
+
+func (s *Server) modelRoutes() {
+	handle(s, call{"POST /models/{name}/test", "testModel", "Ask a model two small questions, and say what is wrong", auth.Build},
+		func(ctx context.Context, by auth.Caller, in *modelName) (*reply[model.Fitness], error) {
+			return answer(errand[model.Fitness](ctx, s, by, run.Request{Target: model.Kind + "/" + in.Name, Internal: true}))
+		})
+}
+
+// errand makes a run on a caller's behalf, and returns its output. A run that fails is an error.
+func errand[T any](ctx context.Context, s *Server, by auth.Caller, req run.Request) (output T, err error) {
+	req.Via, req.Unwatched = "api", true
+	req.By(by)
+	w, err := s.Runs.Start(ctx, req)
+	if err != nil {
+		return output, err
+	}
+	result, err := w.Wait(ctx)
+	if err != nil {
+		return output, err
+	} else if result.Status != run.Done {
+		return output, fault.New(fault.Upstream, "%s (run %s)", cmp.Or(result.Error, "it was cancelled"), result.ID)
+	}
+	err = schema.Unmarshal(result.Output, &output)
+	return output, err
+}

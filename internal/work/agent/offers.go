@@ -1,0 +1,162 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"beadle/internal/contracts/model"
+	"beadle/internal/contracts/run"
+	"beadle/internal/contracts/tool"
+	"beadle/internal/ground/condition"
+	"beadle/internal/ground/definition"
+	"beadle/internal/ground/schema"
+	"beadle/internal/ground/template"
+	"beadle/internal/work/prompt"
+)
+
+// Offer is a tool as one agent has it. It is written as a bare reference, or as an object.
+type Offer struct {
+	offer
+	when *condition.Condition
+}
+
+type offer struct {
+	Use  definition.Ref `json:"use" doc:"A tool, or agent/NAME or prompt/NAME."`
+	When string         `json:"when,omitempty" min:"1" doc:"Offer it only on the steps where this holds."`
+	tool.Policy
+}
+
+// Schema implements [schema.Describer].
+func (Offer) Schema() *schema.Schema {
+	return &schema.Schema{AnyOf: []*schema.Schema{schema.For[definition.Ref](), schema.For[offer]()}}
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (o *Offer) UnmarshalJSON(doc []byte) error { return unmarshalShort(doc, &o.Use, &o.offer) }
+
+func (a *Spec) checkTools(c *definition.Check) {
+	listed := map[string]bool{}
+	for i := range a.Tools {
+		o, at := &a.Tools[i], c.At("tools", i)
+		at.Use(&o.Use, tool.Kind, kind, prompt.Kind.Name)
+		if o.Check(at, o.Use); listed[o.Use.Name] {
+			at.Errorf("%s is listed twice; a model knows a tool by its name alone", o.Use.Name)
+		}
+		if listed[o.Use.Name] = true; o.When == "" {
+			continue
+		}
+		var err error
+		if o.when, err = condition.Compile(o.When, run.Roots("input", "profile", "scratchpad", "steps")...); err != nil {
+			at.At("when").Errorf("%v", err)
+		}
+		a.reads.profile = a.reads.profile || strings.Contains(o.When, "profile")
+		a.reads.scratchpad = a.reads.scratchpad || strings.Contains(o.When, "scratchpad")
+	}
+	if a.ToolChoice == model.Required && len(a.Tools)+len(a.Handoffs) == 0 {
+		c.At("tool_choice").Errorf("is required, but the agent has no tools; list some, or remove this")
+	}
+}
+
+// offered is a tool that a model can be told of.
+type offered struct {
+	model.Function
+	*tool.Signature
+	Offer   *Offer                 // unless it is built in
+	builtin *definition.Definition // if it is
+}
+
+func function(name string, t *tool.Common) model.Function {
+	return model.Function{Name: name, Description: t.Description, Parameters: t.Signature().Parameters}
+}
+
+func (a *stint) gatherTools(context.Context) error {
+	for i := range a.Tools {
+		def, t, err := definition.Resolve[tool.Tool](a.scope.Catalog(), a.Tools[i].Use)
+		if err != nil {
+			return err
+		}
+		a.tools = append(a.tools, offered{function(def.Name, t.Settings()), t.Settings().Signature(), &a.Tools[i], nil})
+	}
+	if on(a.memory.Tools) && a.scope.Request().User != "" { // or strangers would share their memories
+		a.tools = a.withBuiltin(a.withBuiltin(a.tools, rememberTool(), remember), forgetTool(), forget)
+	}
+	if on(a.memory.Scratchpad) {
+		a.tools = a.withBuiltin(a.withBuiltin(a.tools, writeNoteTool(), writeNote), readNotesTool(), readNotes)
+	}
+	if a.aloud && len(a.Handoffs) > 0 {
+		a.tools = a.withBuiltin(a.tools, a.describeHandOver(), a.handOverTo)
+	}
+	return nil
+}
+
+// withBuiltin adds a built-in tool to a list, under a name that none of the agent's own has.
+func (a *stint) withBuiltin(list []offered, b tool.Builtin, work func(context.Context, tool.Invocation) (string, error)) []offered {
+	name := b.Name
+	for slices.ContainsFunc(a.Tools, func(o Offer) bool { return o.Use.Name == name }) {
+		name += "_"
+	}
+	return append(slices.Clip(list), offered{function(name, b.Settings()), b.Signature(), nil, b.With(work)})
+}
+
+// allowed returns the tools whose conditions hold now. Which those were is recorded as the step at s.
+func (a *stint) allowed(ctx context.Context, s run.Scope) ([]offered, error) {
+	if !slices.ContainsFunc(a.Tools, func(o Offer) bool { return o.When != "" }) {
+		return a.tools, nil
+	}
+	var record struct {
+		Withheld map[string]string `json:"not_offered"`
+	}
+	step, err := s.Note(ctx, "condition", a.def.String(), func(step *run.Step) (err error) {
+		record.Withheld = a.withheld()
+		step.Output, err = schema.Marshal(record)
+		return err
+	})
+	if err == nil {
+		err = schema.Unmarshal(step.Output, &record)
+	}
+	return slices.DeleteFunc(slices.Clone(a.tools), func(o offered) bool { return record.Withheld[o.Name] != "" }), err
+}
+
+// withheld says, for each tool whose condition does not hold, why.
+func (a *stint) withheld() map[string]string {
+	values, steps, why := a.values(), template.Values{}, map[string]string{}
+	for name, output := range a.results {
+		steps[name] = template.Values{"output": output}
+	}
+	values["steps"] = steps
+	for _, o := range a.Tools {
+		if o.When == "" {
+			continue
+		} else if o.when == nil { // published under a release that read it differently
+			why[o.Use.Name] = "when cannot be read"
+		} else if holds, err := o.when.Holds(values); err != nil {
+			why[o.Use.Name] = "when could not be worked out: " + err.Error()
+		} else if !holds {
+			why[o.Use.Name] = "when does not hold"
+		}
+	}
+	return why
+}
+
+// offer settles the tools that go with a conversation, and describes them.
+func (a *stint) offer(allowed []offered, conversation []model.Message) (functions []model.Function) {
+	var cut []run.Stored
+	for _, m := range conversation {
+		cut = append(cut, m.Cut...)
+	}
+	if a.offered = allowed; cut != nil {
+		a.offered = a.withBuiltin(allowed, readOnTool(), a.readOn(cut))
+	}
+	for _, o := range a.offered {
+		functions = append(functions, o.Function)
+	}
+	return functions
+}
+
+func (a *stint) find(name string) (o offered, ok bool) {
+	if i := slices.IndexFunc(a.offered, func(o offered) bool { return o.Name == name }); i >= 0 {
+		return a.offered[i], true
+	}
+	return o, false
+}

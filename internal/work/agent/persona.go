@@ -1,0 +1,29 @@
+package agent
+
+import "beadle/internal/ground/definition"
+
+// PersonaKind describes persona definitions.
+var PersonaKind = definition.NewKind("persona", func() definition.Spec { return &Persona{} })
+
+// Persona is who an agent is, apart from its job.
+type Persona struct {
+	Description  string `json:"description,omitempty" doc:"A note for people."`
+	DisplayName  string `json:"display_name,omitempty" doc:"What it calls itself. By default, its name."`
+	Style        string `json:"style,omitempty" doc:"How it speaks, as a template."`
+	Instructions string `json:"instructions,omitempty" doc:"What holds in every job that it has, as a template."`
+	Memory       Memory `json:"memory,omitzero"`
+
+	reads reads
+}
+
+// Check implements [definition.Spec].
+func (p *Persona) Check(c *definition.Check) {
+	if p.DisplayName == "" {
+		p.DisplayName = c.Name()
+	}
+	p.reads.prose(c.At("style"), p.Style)
+	p.reads.prose(c.At("instructions"), p.Instructions)
+	if p.Memory.check(c.At("memory")); p.Memory.Inject == asPersona {
+		c.At("memory", "inject").Errorf("is for an agent; a persona chooses none, all, memories or fields")
+	}
+}

@@ -1,0 +1,55 @@
+package answer
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"beadle/internal/ground/definition"
+	"beadle/internal/ground/schema"
+)
+
+const defaultRepairs = 2
+
+func (o *Options) checkShape(c *definition.Check) {
+	if o.OutputSchema == nil {
+		return
+	} else if o.OutputSchema[0] != '{' {
+		c.Errorf("must be a JSON Schema, written as a mapping such as {type: object, properties: …}")
+		return
+	}
+	var problems []schema.Problem
+	o.shape, problems = schema.Compile(o.OutputSchema)
+	for _, p := range problems {
+		c.Report(p)
+	}
+	for _, p := range schema.UnknownKeywords(o.OutputSchema) {
+		c.Report(p)
+	}
+}
+
+// shapeRule tells any model the schema, whether or not its provider can enforce one.
+func (o *Options) shapeRule() string {
+	return "Give your final answer as one JSON value, with no other text. It must fit this JSON Schema:\n" + string(o.OutputSchema)
+}
+
+var fenced = regexp.MustCompile("(?s)```(?i:json)?\\s*(.*)```")
+
+// unwrap returns the JSON in a text: all of it, or what its code fence holds.
+func unwrap(text string) string {
+	if text = strings.TrimSpace(text); json.Valid([]byte(text)) {
+		return text
+	} else if m := fenced.FindStringSubmatch(text); m != nil && json.Valid([]byte(m[1])) {
+		return strings.TrimSpace(m[1])
+	}
+	return text
+}
+
+// fit returns the answer as it fits the schema, or else says what is wrong with it.
+func (o *Options) fit(text string) (fitted, fault string) {
+	doc, problems := o.shape.Accept(json.RawMessage(text))
+	if problems != nil {
+		return text, schema.Join(problems)
+	}
+	return string(doc), ""
+}

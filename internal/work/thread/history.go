@@ -1,0 +1,97 @@
+package thread
+
+import (
+	"fmt"
+	"slices"
+
+	"beadle/internal/contracts/model"
+	"beadle/internal/contracts/run"
+)
+
+// History is what a model may see of the turns before this one.
+type History struct {
+	summary Summary
+	turns   []Turn // oldest first
+}
+
+// Read returns the latest whole turns on the run's thread that have at most limit messages in all.
+func Read(s run.Scope, limit int) (History, error) {
+	stored, err := s.Turns(limit / 2) // a turn has at least a question and an answer
+	var turns []Turn
+	for count := 0; err == nil && len(turns) < len(stored) && count < limit; {
+		var turn Turn
+		turn, err = Parse(stored[len(turns)].Messages)
+		turn.position = stored[len(turns)].Position
+		turns, count = append(turns, turn), count+len(turn.Messages)
+	}
+	if err != nil {
+		return History{}, fmt.Errorf("reading the conversation: %w", err)
+	}
+	return fit(turns, limit), nil
+}
+
+// Given is [Read] for a caller that keeps the conversation itself.
+func Given(messages []model.Message, limit int) History {
+	var turns []Turn
+	end := len(messages)
+	for i, m := range slices.Backward(messages) {
+		if m.Role == model.User || i == 0 {
+			turns, end = append(turns, Turn{Messages: messages[i:end], position: int64(i + 1)}), i
+		}
+	}
+	return fit(turns, limit)
+}
+
+// HandedOver returns the handover that is in force on the run's thread, if any.
+func HandedOver(s run.Scope) (Handover, error) {
+	stored, err := s.Turns(1)
+	if err != nil || len(stored) == 0 {
+		return Handover{}, err
+	}
+	last, err := Parse(stored[0].Messages)
+	return last.Handover, err
+}
+
+func fit(newestFirst []Turn, limit int) (h History) {
+	for i, turn := range newestFirst {
+		if turn.position <= h.summary.Through {
+			break
+		}
+		// One busy turn must not make the agent forget what was just said.
+		if all := turn.Messages; i == 0 && limit >= 2 && len(all) > limit {
+			turn.Messages = slices.DeleteFunc([]model.Message{all[0], all[len(all)-1]}, func(m model.Message) bool {
+				return m.Role == model.Tool || len(m.Calls) > 0 // the other half is left out
+			})
+			limit = len(turn.Messages)
+		}
+		if limit -= len(turn.Messages); limit < 0 {
+			break
+		}
+		if h.turns = append(h.turns, turn); h.summary == (Summary{}) {
+			h.summary = turn.Summary
+		}
+	}
+	slices.Reverse(h.turns)
+	return h
+}
+
+// Before returns a new list of the history's messages, followed by those of the present turn.
+func (h History) Before(present []model.Message) []model.Message {
+	all := make([]model.Message, 0, 2*len(h.turns)+len(present))
+	for _, turn := range h.turns {
+		all = append(all, turn.Messages...)
+	}
+	if all = append(all, present...); h.summary.Text != "" {
+		all[0].Text = model.Data("summary of the conversation before this", h.summary.Text) + "\n\n" + all[0].Text
+	}
+	return all
+}
+
+// Size is about how many bytes of the history a model reads.
+func (h History) Size() int {
+	size := len(h.summary.Text)
+	for _, turn := range h.turns {
+		size += model.Request{Messages: turn.Messages}.Size()
+	}
+	return size
+}
