@@ -41,7 +41,16 @@ linters:
           deny:
             - {pkg: beadle/internal/doors, desc: doors are above this floor}
         below-app:
-          files: ["**/internal/**", "!**/internal/app/**", "!**/internal/apptest/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/app/**", "!**/internal/apptest/**", "!**/internal/adapters/model/**", "!$test"]
+          deny:
+            - {pkg: beadle/internal/adapters, desc: only app imports adapters}
+            - {pkg: beadle/internal/app, desc: app is the top floor}
+        providers:
+          files: ["**/internal/adapters/model/**", "!$test"]
+          list-mode: lax
+          allow: # what providers share
+            - beadle/internal/adapters/model/wire
+            - beadle/internal/adapters/model/claude
           deny:
             - {pkg: beadle/internal/adapters, desc: only app imports adapters}
             - {pkg: beadle/internal/app, desc: app is the top floor}

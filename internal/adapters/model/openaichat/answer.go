@@ -4,26 +4,17 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/tidwall/gjson"
 
+	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
-)
-
-// Limits on one answer. A frame, or a body that is not streamed, has the same limit on its size.
-const (
-	maxAnswer = 16 << 20
-	maxCalls  = 1024
-	// entryCost is charged for each reasoning block, so that empty ones cannot pile up.
-	entryCost = 128
 )
 
 // An answer assembles a reply from chunks. A whole answer is a stream of one chunk.
 type answer struct {
-	onText func(string)
-	dog    *watchdog
+	*wire.Response
+	chunk chunk // reused for each frame
 
-	text  strings.Builder
 	think thinkFilter
 	calls calls
 	size  int
@@ -58,7 +49,6 @@ func (a *answer) add(c *chunk) *model.Error {
 	}
 	grew := a.size > before
 	if grew {
-		a.dog.feed()
 		a.settled = false
 	}
 	if counts.counted() {
@@ -66,11 +56,11 @@ func (a *answer) add(c *chunk) *model.Error {
 		a.settled = a.settled || !grew && a.size > 0 && !a.usage.counted()
 		a.usage = *counts
 	}
-	switch {
-	case a.size > maxAnswer:
-		return tooLarge()
-	case len(a.calls) > maxCalls:
-		return failure(model.Garbled, "the answer has more than %d tool calls", maxCalls)
+	switch fail := a.Grow(a.size - before); {
+	case fail != nil:
+		return fail
+	case len(a.calls) > wire.MaxCalls:
+		return wire.TooManyCalls()
 	case finish != "":
 		return a.finish(finish)
 	}
@@ -91,7 +81,7 @@ func (a *answer) addDelta(d *delta, whole bool) {
 		a.size += len(text)
 		a.say(a.think.split(text))
 	}
-	for i := 0; i < len(d.ToolCalls) && len(a.calls) <= maxCalls; i++ {
+	for i := 0; i < len(d.ToolCalls) && len(a.calls) <= wire.MaxCalls; i++ {
 		a.size += a.calls.add(&d.ToolCalls[i], whole)
 	}
 	if d.ProviderMetadata != nil {
@@ -107,20 +97,16 @@ func (a *answer) keep(b *strings.Builder, s string) {
 // say records what came out of the think filter, and passes the text to the listener.
 func (a *answer) say(thought, text string) {
 	a.inline.WriteString(thought)
-	a.text.WriteString(text)
-	if text != "" && a.onText != nil {
-		a.dog.pause()
-		a.onText(text)
-	}
+	a.Say(text)
 }
 
 func (a *answer) finish(reason string) *model.Error {
 	kind, _, _ := strings.Cut(strings.ToLower(reason), ":") // Gemini adds a colon and its own reason
 	switch kind {
 	case "content_filter", "sensitive", "safety":
-		return failure(model.Filtered, "the content filter stopped the answer (finish_reason %q)", reason)
+		return wire.Failure(model.Filtered, "the content filter stopped the answer (finish_reason %q)", reason)
 	case "error", "network_error", "insufficient_system_resource", "abort", "function_call_filter":
-		return failure(model.Busy, "the provider failed during the answer (finish_reason %q)", reason)
+		return wire.Failure(model.Busy, "the provider failed during the answer (finish_reason %q)", reason)
 	case "length", "max_tokens", "model_length", "model_context_window_exceeded":
 		a.truncated = true
 	}
@@ -129,12 +115,12 @@ func (a *answer) finish(reason string) *model.Error {
 }
 
 // reply returns the finished answer of the model at origin.
-func (a *answer) reply(origin string) (model.Reply, *model.Error) {
+func (a *answer) reply(origin string) (_ model.Reply, err error) {
 	a.say(a.think.rest())
 	details, detailed := a.details.merged()
 	m := model.Message{
 		Role:      model.Assistant,
-		Text:      a.text.String(),
+		Text:      a.Text(),
 		Reasoning: cmp.Or(a.reasoningContent.String(), a.reasoning.String(), detailed, a.inline.String()),
 	}
 	n := native{ReasoningDetails: details}
@@ -146,15 +132,7 @@ func (a *answer) reply(origin string) (model.Reply, *model.Error) {
 		}
 	}
 	if details != nil || n.ReasoningContent != nil || n.ExtraContent != nil {
-		data, err := json.Marshal(n, lenient, json.Deterministic(true))
-		if err != nil {
-			return model.Reply{}, failure(model.Garbled, "the model's reasoning cannot be kept: %v", err)
-		}
-		m.Native = &model.Native{Origin: origin, Data: data}
+		m.Native, err = wire.Keep(origin, n)
 	}
-	return model.Reply{Message: m, Truncated: a.truncated, Usage: a.usage.tokens(a.visible)}, nil
-}
-
-func tooLarge() *model.Error {
-	return failure(model.Garbled, "the answer is larger than %d MiB", maxAnswer>>20)
+	return model.Reply{Message: m, Truncated: a.truncated, Usage: a.usage.tokens(a.visible)}, err
 }

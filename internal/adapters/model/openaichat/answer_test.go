@@ -6,11 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
 
 func TestTextAndReasoning(t *testing.T) {
-	long := strings.Repeat("é", 20*readSize)
+	long := strings.Repeat("é", 1<<18)
 	hi := `{"choices":[{"delta":{"content":"hi"},"finish_reason":"stop"}]}`
 	tests := []struct{ name, body, text, reasoning string }{
 		{"stream", texts("h", "", "i") + stop + done, "hi", ""},
@@ -142,7 +143,7 @@ func TestCalls(t *testing.T) {
 					t.Errorf("call %+v is cut, or has no id of its own", c)
 				}
 				seen[c.ID] = true
-				if len(c.ID) == portableIDLength {
+				if len(c.ID) == wire.PortableIDLength {
 					c.ID = "?"
 				}
 				got = append(got, fmt.Sprintf("%s %s %s", c.ID, c.Name, c.Arguments))

@@ -3,17 +3,14 @@ package openaichat
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
-
-// portableIDLength is the one length of call id that every server accepts.
-const portableIDLength = 9
 
 // A fragment is a piece of a tool call, or all of one.
 type fragment struct {
@@ -38,7 +35,7 @@ type call struct {
 
 // complete reports whether the arguments need nothing more.
 func (c *call) complete() bool {
-	return bytes.HasSuffix(bytes.TrimRight(c.arguments, whitespace), []byte("}")) && isObject(c.arguments)
+	return bytes.HasSuffix(bytes.TrimRight(c.arguments, whitespace), []byte("}")) && wire.IsObject(c.arguments)
 }
 
 // take adds a fragment to c, unless it begins another call. Indexes and ids cannot settle that
@@ -106,27 +103,16 @@ func (cs calls) latest(index *int, id string) (found *call) {
 
 // finished returns the calls, each with an id of its own, and their extra content by id.
 func (cs calls) finished() (list []model.Call, extra map[string]jsontext.Value) {
-	seen := map[string]bool{"": true}
 	for _, c := range cs {
-		blank := len(bytes.TrimSpace(c.arguments)) == 0
-		if blank && c.name == "" {
+		if c.name == "" && len(bytes.TrimSpace(c.arguments)) == 0 {
 			continue
 		}
-		done := model.Call{ID: c.id, Name: c.name, Arguments: string(c.arguments)}
-		if blank {
-			done.Arguments = "{}"
-		}
-		for seen[done.ID] {
-			// Random, since some servers want ids that are unique in the whole thread.
-			done.ID = rand.Text()[:portableIDLength]
-		}
-		seen[done.ID] = true
-		list = append(list, done)
+		list = wire.AddCall(list, model.Call{ID: c.id, Name: c.name, Arguments: string(c.arguments)})
 		if c.extra != nil {
 			if extra == nil {
 				extra = map[string]jsontext.Value{}
 			}
-			extra[done.ID] = c.extra
+			extra[list[len(list)-1].ID] = c.extra
 		}
 	}
 	return list, extra

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
 
@@ -47,8 +48,8 @@ func TestPatience(t *testing.T) {
 		{"comments", []string{a, ": wait\n\n", ": wait\n\n", ": wait\n\n"}, 0, true, time.Second + patience},
 		{"empty deltas", []string{a, texts(""), texts(""), texts("")}, 0, true, time.Second + patience},
 		{"half a body", []string{`{"choices"`, ":", "[", "{"}, 0, true, 4*time.Second + patience},
-		{"steady", []string{thought, thought, thought, a, stop + done}, 0, false, 5*time.Second + drainGrace},
-		{"slow listener", []string{a, stop + done}, time.Minute, false, 61*time.Second + drainGrace},
+		{"steady", []string{thought, thought, thought, a, stop + done}, 0, false, 5*time.Second + wire.DrainGrace},
+		{"slow listener", []string{a, stop + done}, time.Minute, false, 61*time.Second + wire.DrainGrace},
 		{"finished, but no [DONE]", []string{a + stop}, 0, false, time.Second + patience},
 	}
 	for _, tt := range tests {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"beadle/internal/adapters/model/wire"
 )
 
 // A detail is an entry of reasoning_details, or a streamed piece of one.
@@ -44,7 +46,7 @@ func (ds *details) add(d *detail, whole bool) int {
 	size := len(d.words()) + len(d.Signature)
 	if n := len(*ds); whole || n == 0 || !(*ds)[n-1].continuedBy(d) {
 		*ds = append(*ds, block{detail: *d})
-		size += entryCost + len(d.Type) + len(d.ID) + len(d.Rest)
+		size += wire.EntryCost + len(d.Type) + len(d.ID) + len(d.Rest)
 	}
 	b := &(*ds)[len(*ds)-1]
 	b.text = append(b.text, d.words()...)

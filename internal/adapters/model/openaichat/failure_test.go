@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
 
@@ -59,10 +60,10 @@ func TestFailures(t *testing.T) {
 		{"other JSON", 200, `{"models":[]}`, model.Garbled, "models"},
 		{"text completion", 200, `{"choices":[{"text":"a","finish_reason":"stop"}]}`, model.Garbled, "text"},
 		{"frame that is not JSON", 200, hi + frames("oops") + stop, model.Garbled, "oops"},
-		{"huge line", 200, texts(strings.Repeat("a", maxAnswer+2*readSize)), model.Garbled, "16 MiB"},
+		{"huge line", 200, texts(strings.Repeat("a", wire.MaxAnswer+1<<15)), model.Garbled, "16 MiB"},
 		{"huge stream", 200, strings.Repeat(texts(strings.Repeat("a", 1<<20)), 17), model.Garbled, "16 MiB"},
-		{"huge body", 200, "{" + strings.Repeat(" ", maxAnswer), model.Garbled, "16 MiB"},
-		{"endless calls", 200, strings.Repeat(piece(0, "", "f", "{}"), maxCalls+1), model.Garbled, "1024 tool"},
+		{"huge body", 200, "{" + strings.Repeat(" ", wire.MaxAnswer), model.Garbled, "16 MiB"},
+		{"endless calls", 200, strings.Repeat(piece(0, "", "f", "{}"), wire.MaxCalls+1), model.Garbled, "1024 tool"},
 
 		{"empty", 200, "", model.Broken, "ended"},
 		{"half a body", 200, `{"choices":[`, model.Broken, "ended"},
@@ -130,30 +131,7 @@ func TestDetailIsShortAndKeepsSecrets(t *testing.T) {
 	_, err := c.Generate(t.Context(), model.Request{})
 	detail := wantFailure(t, err, model.Rejected, "Bearer [hidden]").Detail
 	if strings.Contains(detail, "secret") || strings.ContainsAny(detail, "\x1b\n") ||
-		len(detail) > maxDetail+len("…") || !utf8.ValidString(detail) {
+		len(detail) > 600+len("…") || !utf8.ValidString(detail) {
 		t.Errorf("Detail = %q", detail)
-	}
-}
-
-func TestRetryAfter(t *testing.T) {
-	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-	tests := []struct {
-		after, ms string
-		want      time.Duration
-	}{
-		{"", "", 0},
-		{"1.5", "", 1500 * time.Millisecond},
-		{"1", "250", 250 * time.Millisecond},
-		{"Tue, 01 Jan 2030 00:01:00 GMT", "", time.Minute},
-		{"Mon, 01 Jan 2029 00:00:00 GMT", "", 0},
-		{"-1", "soon", 0},
-		{"NaN", "", 0},
-		{"1e30", "", maxRetryAfter},
-	}
-	for _, tt := range tests {
-		h := http.Header{"Retry-After": {tt.after}, "Retry-After-Ms": {tt.ms}}
-		if got := retryAfter(h, now); got != tt.want {
-			t.Errorf("retryAfter(%v) = %v, want %v", h, got, tt.want)
-		}
 	}
 }

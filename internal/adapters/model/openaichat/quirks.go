@@ -1,8 +1,6 @@
 package openaichat
 
 import (
-	"crypto/sha256"
-	"encoding/base32"
 	"regexp"
 	"strings"
 
@@ -45,13 +43,4 @@ func quirksOf(host string) quirks {
 		}
 	}
 	return quirks{}
-}
-
-// callID returns id in a form that the host accepts. A call and its result map to the same one.
-func (q quirks) callID(id string) string {
-	if q.callIDs == nil || q.callIDs.MatchString(id) {
-		return id
-	}
-	sum := sha256.Sum256([]byte(id))
-	return base32.StdEncoding.EncodeToString(sum[:])[:portableIDLength]
 }

@@ -1,16 +1,11 @@
 package openaichat
 
 import (
-	"cmp"
-
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
-
-// lenient keeps a stray byte or a repeated name from failing a whole conversation.
-var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 type request struct {
 	Model               string           `json:"model"`
@@ -62,9 +57,9 @@ type native struct {
 	ExtraContent map[string]jsontext.Value `json:"extra_content,omitzero"`
 }
 
-// encode writes the body that asks the named model for req.
-func encode(req model.Request, name, origin string, q quirks) ([]byte, error) {
-	r := request{
+// newRequest returns the body that asks the named model for req.
+func newRequest(req model.Request, name, origin string, q quirks) *request {
+	r := &request{
 		Model:       name,
 		Messages:    make([]message, 0, len(req.Messages)+1),
 		Temperature: req.Temperature,
@@ -79,50 +74,36 @@ func encode(req model.Request, name, origin string, q quirks) ([]byte, error) {
 	if req.System != "" {
 		r.Messages = append(r.Messages, message{Role: "system", Content: &req.System})
 	}
-	for i := range req.Messages {
-		r.Messages = append(r.Messages, newMessage(&req.Messages[i], origin, q))
+	history := wire.Rules{Origin: origin, CallIDs: q.callIDs}.Mend(req.Messages)
+	for i := range history {
+		r.Messages = append(r.Messages, newMessage(&history[i], q))
 	}
 	for _, f := range req.Tools {
 		r.Tools, r.ToolChoice = append(r.Tools, newTool(f)), req.ToolChoice
 	}
-	return json.Marshal(&r, lenient)
+	return r
 }
 
 func newTool(f model.Function) tool {
 	t := tool{Type: "function"}
 	t.Function.Name, t.Function.Description = f.Name, f.Description
-	t.Function.Parameters = jsontext.Value(f.Parameters)
-	if len(f.Parameters) == 0 {
-		t.Function.Parameters = jsontext.Value(`{"type":"object","properties":{}}`)
-	}
+	t.Function.Parameters = wire.Parameters(f)
 	return t
 }
 
-// newMessage translates m, mending whatever would make a server refuse the thread from then on.
-func newMessage(m *model.Message, origin string, q quirks) message {
-	out := message{Role: m.Role, Content: &m.Text}
-	switch {
-	case m.Role == model.Tool:
-		out.ToolCallID = q.callID(m.CallID)
+func newMessage(m *model.Message, q quirks) message {
+	out := message{Role: m.Role, Content: &m.Text, ToolCallID: m.CallID}
+	if m.Role != model.Assistant {
 		return out
-	case m.Role != model.Assistant:
-		return out
-	case m.Text == "" && len(m.Calls) == 0:
-		// Some servers refuse an empty message, and others two user messages in a row.
-		out.Content = new("(no answer)")
-		return out
-	case m.Text == "":
+	}
+	if m.Text == "" {
 		out.Content = nil
 	}
-
-	n := nativeOf(m, origin)
+	n := wire.Kept[native](m)
 	out.ReasoningContent, out.ReasoningDetails = n.ReasoningContent, n.ReasoningDetails
 	for i, c := range m.Calls {
-		call := toolCall{ID: q.callID(c.ID), Type: "function", ExtraContent: n.ExtraContent[c.ID]}
-		call.Function.Name, call.Function.Arguments = cmp.Or(c.Name, "unnamed"), c.Arguments
-		if !isObject([]byte(c.Arguments)) {
-			call.Function.Arguments = "{}"
-		}
+		call := toolCall{ID: c.ID, Type: "function", ExtraContent: n.ExtraContent[c.ID]}
+		call.Function.Name, call.Function.Arguments = c.Name, c.Arguments
 		if i == 0 && call.ExtraContent == nil { // only a message's first call is signed
 			call.ExtraContent = q.unsigned
 		}
@@ -130,18 +111,3 @@ func newMessage(m *model.Message, origin string, q quirks) message {
 	}
 	return out
 }
-
-// nativeOf returns what origin needs back with m. That is nothing if another model wrote m, or the
-// same one through another dialect.
-func nativeOf(m *model.Message, origin string) native {
-	if m.Native == nil || m.Native.Origin != origin {
-		return native{}
-	}
-	var n native
-	if json.Unmarshal(m.Native.Data, &n, lenient) != nil {
-		return native{}
-	}
-	return n
-}
-
-func isObject(v jsontext.Value) bool { return v.Kind() == '{' && v.IsValid(lenient) }

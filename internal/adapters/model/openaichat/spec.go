@@ -3,11 +3,10 @@ package openaichat
 import (
 	"context"
 	"net/http"
-	"strings"
 
+	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 	"beadle/internal/ground/definition"
-	"beadle/internal/ground/template"
 )
 
 // Spec defines a model on any server that speaks the dialect.
@@ -17,7 +16,6 @@ type Spec struct {
 	APIKey  string `json:"api_key,omitempty" doc:"Sent as a bearer token. Write it as \"{{secrets.NAME}}\"."`
 
 	http *http.Client
-	host string
 }
 
 // Variant is the provider openai-compatible, whose requests go through client.
@@ -28,21 +26,13 @@ func Variant(client *http.Client) definition.Variant {
 // Check implements [definition.Spec].
 func (s *Spec) Check(c *definition.Check) {
 	c.AdminOnly()
-	base, fixed := template.FixedURL(s.BaseURL)
-	switch at := c.At("base_url"); {
-	case !fixed:
-		at.Errorf("must be a fixed http or https address, such as https://api.openai.com/v1")
-	case strings.HasSuffix(strings.TrimSuffix(base.Path, "/"), "/chat/completions"):
-		at.Errorf("must end before /chat/completions, which is added to it")
-	default:
-		s.host = base.Hostname()
-	}
+	wire.CheckBaseURL(c.At("base_url"), s.BaseURL, "https://api.openai.com/v1", path)
 	c.At("api_key").Credential(s.APIKey)
 }
 
 // Generate implements [model.Provider].
 func (s *Spec) Generate(ctx context.Context, fill model.Credentials, req model.Request) (model.Reply, error) {
-	key, err := fill(s.APIKey, s.host)
+	key, err := fill(s.APIKey, wire.Hostname(s.BaseURL))
 	if err != nil {
 		return model.Reply{}, err
 	}

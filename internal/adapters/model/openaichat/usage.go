@@ -1,6 +1,9 @@
 package openaichat
 
-import "beadle/internal/contracts/model"
+import (
+	"beadle/internal/adapters/model/wire"
+	"beadle/internal/contracts/model"
+)
 
 // usage holds floats because some servers write 12.0.
 type usage struct {
@@ -25,13 +28,13 @@ func (u *usage) counted() bool { return u != nil && (u.Prompt > 0 || u.Completio
 // the number of output tokens apart from reasoning, where the server said so.
 func (u *usage) tokens(visible int64) model.Usage {
 	t := model.Usage{
-		Input:     count(u.Prompt),
-		Cached:    count(max(u.PromptDetails.Cached, u.Cached, u.CacheHit)),
-		Output:    count(u.Completion),
-		Reasoning: count(max(u.CompletionDetails.Reasoning, u.Reasoning)),
+		Input:     wire.Count(u.Prompt),
+		Cached:    wire.Count(max(u.PromptDetails.Cached, u.Cached, u.CacheHit)),
+		Output:    wire.Count(u.Completion),
+		Reasoning: wire.Count(max(u.CompletionDetails.Reasoning, u.Reasoning)),
 	}
 	t.Cached = min(t.Cached, t.Input)
-	switch rest := count(u.Total) - t.Input - t.Output; {
+	switch rest := wire.Count(u.Total) - t.Input - t.Output; {
 	case rest > 0 && t.Input > 0: // xAI and Gemini count it in the total only
 		t.Output += rest
 		t.Reasoning = min(max(t.Reasoning, rest), t.Output)
@@ -40,6 +43,3 @@ func (u *usage) tokens(visible int64) model.Usage {
 	}
 	return t
 }
-
-// count keeps a nonsensical figure from overflowing or going negative in the accounts.
-func count(n float64) int64 { return int64(min(max(n, 0), 1<<40)) }

@@ -1,4 +1,4 @@
-package openaichat
+package wire
 
 import (
 	"context"
@@ -36,7 +36,7 @@ func watch(patience time.Duration, cancel context.CancelCauseFunc) *watchdog {
 		case quiet < patience:
 			w.timer.Reset(patience - quiet)
 		default:
-			cancel(failure(model.Stalled, "the model sent nothing for %v", patience))
+			cancel(Failure(model.Stalled, "the model sent nothing for %v", patience))
 		}
 	})
 	return w

@@ -1,9 +1,8 @@
-package openaichat
+package wire
 
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"errors"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,7 +10,8 @@ import (
 	"beadle/internal/contracts/model"
 )
 
-const doneMark = "[DONE]"
+// DoneMark is the data with which some dialects close a stream.
+const DoneMark = "[DONE]"
 
 var errFrameSize = errors.New("frame too large")
 
@@ -26,36 +26,29 @@ func opensStream(start []byte) bool {
 }
 
 // stream reads an answer that is sent as server-sent events.
-func (r *reader) stream(ctx context.Context, a *answer) *model.Error {
+func (r *reader) stream(resp *Response, d Decoder) *model.Error {
 	for {
 		event, err := r.frame()
 		data := bytes.TrimSpace(r.data)
 		switch {
 		case errors.Is(err, errFrameSize):
-			return tooLarge()
+			return TooLarge()
 		case event == errorEvent:
-			return refused(0, data)
-		case string(data) == doneMark:
-			// Gateways write this mark even when the model's own stream broke, so it proves nothing.
-			// A server that never gives a finish_reason must at least close with its token counts.
-			if a.finished || a.settled {
-				return nil
-			}
-			return failure(model.Broken, "the stream ended without a finish_reason, so it may be incomplete")
+			return Refused(0, data)
 		case len(data) == 0, event == pingEvent:
-		case err != nil && !jsontext.Value(data).IsValid(lenient):
-			return interrupted(ctx, err)
+		case err != nil && string(data) != DoneMark && !jsontext.Value(data).IsValid(Lenient):
+			return resp.Interrupted(err)
 		default:
-			if fail := r.decode(a); fail != nil {
+			if last, fail := d.Event(data); last || fail != nil {
 				return fail
 			}
 		}
 		switch {
 		case err == nil:
-		case a.finished && a.settled:
+		case d.Complete():
 			return nil // all that can be missing is the token count
 		default:
-			return interrupted(ctx, err)
+			return resp.Interrupted(err)
 		}
 	}
 }
@@ -83,7 +76,7 @@ func (r *reader) frame() (event eventKind, err error) {
 			event = errorEvent
 			fallthrough
 		case "data":
-			if len(r.data)+len(value) > maxAnswer {
+			if len(r.data)+len(value) > MaxAnswer {
 				return event, errFrameSize
 			}
 			r.data = append(append(r.data, value...), '\n')
@@ -105,7 +98,7 @@ func (r *reader) nextLine() ([]byte, error) {
 	if errors.Is(err, bufio.ErrBufferFull) {
 		r.line = append(r.line[:0], line...)
 		for errors.Is(err, bufio.ErrBufferFull) {
-			if len(r.line) > maxAnswer {
+			if len(r.line) > MaxAnswer {
 				return nil, errFrameSize
 			}
 			line, err = r.in.ReadSlice('\n')

@@ -1,4 +1,4 @@
-package openaichat
+package wire
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"beadle/internal/contracts/model"
+	"beadle/internal/ground/redact"
 )
 
 const (
@@ -22,15 +23,33 @@ const (
 	maxRetryAfter = 24 * time.Hour
 )
 
-func failure(cause model.Cause, format string, args ...any) *model.Error {
+// Failure returns an error with the given cause.
+func Failure(cause model.Cause, format string, args ...any) *model.Error {
 	return &model.Error{Cause: cause, Detail: fmt.Sprintf(format, args...)}
 }
 
-func garbled(body []byte) *model.Error {
-	return failure(model.Garbled, "the answer is not a chat completion: %s", body)
+// Garbled is the failure of a body that cannot be understood.
+func Garbled(body []byte) *model.Error {
+	return Failure(model.Garbled, "the answer is not in this provider's format: %s", body)
 }
 
-func cutShort() *model.Error { return failure(model.Broken, "the answer ended before it was complete") }
+// TooLarge is the failure of an answer beyond [MaxAnswer].
+func TooLarge() *model.Error {
+	return Failure(model.Garbled, "the answer is larger than %d MiB", MaxAnswer>>20)
+}
+
+// TooManyCalls is the failure of an answer beyond [MaxCalls].
+func TooManyCalls() *model.Error {
+	return Failure(model.Garbled, "the answer has more than %d tool calls", MaxCalls)
+}
+
+// Declined is the failure of an answer that the model refused to give, in the words given.
+func Declined(words string) *model.Error {
+	return Failure(model.Filtered, "the model refused to answer: %s", words)
+}
+
+// CutShort is the failure of an answer that lacks its end.
+func CutShort() *model.Error { return Failure(model.Broken, "the answer ended before it was complete") }
 
 // stalled returns the watchdog's failure, if that is what ended ctx.
 func stalled(ctx context.Context) (*model.Error, bool) {
@@ -41,19 +60,13 @@ func stalled(ctx context.Context) (*model.Error, bool) {
 	return new(*fail), true // a copy, since the cause may be the caller's own
 }
 
-// interrupted explains a body that ended with err before the answer did.
-func interrupted(ctx context.Context, err error) *model.Error {
-	if fail, ok := stalled(ctx); ok {
-		return fail
-	}
-	fail := cutShort()
-	if !errors.Is(err, io.EOF) {
-		fail.Detail += ": " + err.Error()
-	}
+// Unanswered explains a request to host that got no response.
+func Unanswered(ctx context.Context, host string, err error) *model.Error {
+	fail := unanswered(ctx, err)
+	fail.Detail = fmt.Sprintf("no answer from %s: %s", host, fail.Detail)
 	return fail
 }
 
-// unanswered explains a request that got no response.
 func unanswered(ctx context.Context, err error) *model.Error {
 	if fail, ok := stalled(ctx); ok {
 		return fail
@@ -62,13 +75,13 @@ func unanswered(ctx context.Context, err error) *model.Error {
 	op, isOp := errors.AsType[*net.OpError](err)
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return failure(model.Broken, "the server closed the connection")
+		return Failure(model.Broken, "the server closed the connection")
 	case isOp && (op.Op == "read" || op.Op == "write"):
-		return failure(model.Broken, "%v", err)
+		return Failure(model.Broken, "%v", err)
 	case errors.Is(err, http.ErrSchemeMismatch), strings.Contains(err.Error(), "malformed HTTP"):
-		return failure(model.Garbled, "%v", err)
+		return Failure(model.Garbled, "%v", err)
 	}
-	return failure(model.Unreachable, "%v", err)
+	return Failure(model.Unreachable, "%v", err)
 }
 
 func withoutURL(err error) error {
@@ -78,22 +91,10 @@ func withoutURL(err error) error {
 	return err
 }
 
-// presentable makes detail one short line without secrets, which servers echo in their errors.
-func presentable(detail, key string, endpoint *url.URL) string {
-	password, hasPassword := endpoint.User.Password()
-	if !hasPassword {
-		password = endpoint.User.Username() // a token on its own
-	}
-	secrets := []string{key, endpoint.RawQuery, endpoint.User.String(), password}
-	for _, values := range endpoint.Query() {
-		secrets = append(secrets, values...)
-	}
-	for _, secret := range secrets {
-		// Anything shorter is a placeholder, and hiding it would only shred the words around it.
-		if len(secret) >= 4 {
-			detail = strings.ReplaceAll(detail, secret, "[hidden]")
-		}
-	}
+// Presentable makes detail one short line without secrets, which servers echo in their errors.
+func Presentable(detail string, secrets ...string) string {
+	// Masking a whole answer would be slow. No secret is long enough to reach from here to what is shown.
+	detail = redact.New(secrets...).Text(detail[:min(len(detail), maxErrorBody)])
 	if len(detail) > maxDetail {
 		detail = detail[:maxDetail] + "…"
 	}

@@ -1,4 +1,4 @@
-package openaichat
+package wire
 
 import (
 	"bytes"
@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -29,7 +30,8 @@ func errorIn(body []byte) (gjson.Result, bool) {
 		!root.Get("choices").Exists() && (root.Get("detail").Exists() || first(root, "code", "error_code") != "")
 }
 
-func holdsError(body []byte) bool {
+// HoldsError reports whether body is an error, though its status was not.
+func HoldsError(body []byte) bool {
 	_, ok := errorIn(body)
 	return ok
 }
@@ -52,11 +54,11 @@ func first(v gjson.Result, paths ...string) string {
 	return ""
 }
 
-// refused explains an error that the server reported in body. The status is zero for an error
+// Refused explains an error that the server reported in body. The status is zero for an error
 // inside a successful response.
-func refused(status int, body []byte) *model.Error {
+func Refused(status int, body []byte) *model.Error {
 	e, _ := errorIn(body)
-	words := cmp.Or(first(e, "message", "error", "detail", "msg"), e.Str,
+	words := cmp.Or(first(e, "message", "Message", "error_description", "error", "detail", "msg"), e.Str,
 		string(bytes.TrimSpace(body)), http.StatusText(status), "an error without a message")
 	if upstream := first(e, "metadata.raw"); upstream != "" {
 		words += ": " + upstream // OpenRouter's own message says only that a provider failed
@@ -69,7 +71,24 @@ func refused(status int, body []byte) *model.Error {
 			status = int(n)
 		}
 	}
-	return &model.Error{Cause: classify(status, strings.ToLower(words+" "+first(e, "type"))), Detail: words}
+	// Google names the quota, the reason and the pause in its details.
+	hints := e.Get(`[type,details.#.reason,details.#.violations.#.quotaId]`).Raw
+	fail := &model.Error{Cause: classify(status, strings.ToLower(words+" "+hints)), Detail: words}
+	if pause, err := time.ParseDuration(e.Get("details.#(retryDelay).retryDelay").Str); err == nil {
+		fail.RetryAfter = min(max(pause, 0), maxRetryAfter)
+	}
+	return fail
+}
+
+// whatIsMissing tells a wrong model name from a wrong address, which share a status. Only a
+// provider's own API knows about models, and it answers in JSON.
+func whatIsMissing(path string, body []byte) string {
+	// Routers quote the path, which may itself hold these words.
+	words := strings.ToLower(strings.ReplaceAll(string(body), path, ""))
+	if gjson.ValidBytes(body) && (strings.Contains(words, "model") || strings.Contains(words, "deployment")) {
+		return "no such model"
+	}
+	return "no API at " + path
 }
 
 // classify goes by an error's words before its status, on which providers disagree.
@@ -83,8 +102,10 @@ func classify(status int, words string) model.Cause {
 	case status == http.StatusPaymentRequired:
 		return model.OutOfCredit
 	case says("insufficient_quota", "current quota", "quota exceeded", "quota_exceeded", "insufficient balance",
-		"insufficient credit", "credit balance", "spending limit", "billing_hard_limit"):
-		if says("retry in", "per minute", "per_minute") { // Google calls its rate limits quotas
+		"insufficient credit", "credit balance", "spending limit", "billing_hard_limit", "api usage limits",
+		"billing_error"):
+		// Google calls its rate limits quotas, and suggests a short pause even when the day's is spent.
+		if says("retry in", "per minute", "per_minute", "perminute") && !says("perday") {
 			return model.Busy
 		}
 		return model.OutOfCredit
@@ -92,17 +113,20 @@ func classify(status int, words string) model.Cause {
 		return model.Busy
 	case status == http.StatusRequestEntityTooLarge,
 		says("context_length", "context length", "context window", "context size", "prompt is too long",
-			"input is too long", "maximum prompt length", "exceeds the maximum number of tokens"):
+			"input is too long", "maximum prompt length", "exceeds the maximum number of tokens",
+			"exceed context limit", "too many input tokens", "request_too_large"):
 		return model.TooLong
-	case says("content_filter", "content_policy", "input was flagged"):
+	case says("content_filter", "content_policy", "input was flagged", "prompt was flagged", "content filtering policy"):
 		return model.Filtered
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed,
-		says("model_not_found", "invalid_model", "not a valid model"):
+		says("model_not_found", "invalid_model", "not a valid model", "model identifier is invalid",
+			"deploymentnotfound"):
 		return model.NotFound
 	case status == http.StatusForbidden,
-		says("invalid_api_key", "incorrect api key", "api key not valid", "authentication_error"):
+		says("invalid_api_key", "incorrect api key", "api key not valid", "authentication_error", "api_key_invalid"):
 		return model.Unauthorized
-	case status == http.StatusRequestTimeout, status == http.StatusConflict, status >= 500:
+	case status == http.StatusRequestTimeout, status == http.StatusConflict, status >= 500,
+		status == http.StatusFailedDependency: // Bedrock's status for a model that failed
 		return model.Busy
 	case status >= 400, status == 0 && says("invalid_request"):
 		return model.Rejected

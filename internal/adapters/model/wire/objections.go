@@ -1,0 +1,37 @@
+package wire
+
+import (
+	"slices"
+
+	"beadle/internal/contracts/model"
+)
+
+// Objections is a provider's table of what its models cannot take.
+type Objections []model.Objection
+
+// Add objects to a setting when the condition holds.
+func (o *Objections) Add(when bool, setting model.Setting, why string) {
+	if when {
+		*o = append(*o, model.Objection{Setting: setting, Why: why})
+	}
+}
+
+// Warn is [Objections.Add] for a setting whose promise Beadle keeps by itself.
+func (o *Objections) Warn(when bool, setting model.Setting, why string) {
+	if when {
+		*o = append(*o, model.Objection{Setting: setting, Why: why, Harmless: true})
+	}
+}
+
+// Supported returns an admin's word on what a model can do, or else what its name suggests.
+func Supported(word *bool, assumed bool) bool {
+	if word != nil {
+		return *word
+	}
+	return assumed
+}
+
+// HasImages reports whether any of req's messages holds an image.
+func HasImages(req model.Request) bool {
+	return slices.ContainsFunc(req.Messages, func(m model.Message) bool { return len(m.Images) > 0 })
+}
