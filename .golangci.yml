@@ -51,6 +51,7 @@ linters:
           allow: # what providers share
             - beadle/internal/adapters/model/wire
             - beadle/internal/adapters/model/claude
+            - beadle/internal/adapters/model/gpt
           deny:
             - {pkg: beadle/internal/adapters, desc: only app imports adapters}
             - {pkg: beadle/internal/app, desc: app is the top floor}

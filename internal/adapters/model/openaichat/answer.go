@@ -15,9 +15,10 @@ type answer struct {
 	*wire.Response
 	chunk chunk // reused for each frame
 
-	think thinkFilter
-	calls calls
-	size  int
+	think   thinkFilter
+	calls   calls
+	size    int
+	refusal strings.Builder
 
 	// Servers send the same reasoning in several spellings at once, so each is kept apart.
 	reasoningContent, reasoning, inline strings.Builder
@@ -77,7 +78,10 @@ func (a *answer) addDelta(d *delta, whole bool) {
 	for i := range d.ReasoningDetails {
 		a.size += a.details.add(&d.ReasoningDetails[i], whole)
 	}
-	if text := d.Content.text + d.Refusal; text != "" {
+	if refusal := d.Refusal + d.Content.refusal; refusal != "" {
+		a.keep(&a.refusal, refusal)
+	}
+	if text := d.Content.text; text != "" {
 		a.size += len(text)
 		a.say(a.think.split(text))
 	}
@@ -111,6 +115,14 @@ func (a *answer) finish(reason string) *model.Error {
 		a.truncated = true
 	}
 	a.finished, a.settled = true, true
+	return nil
+}
+
+// declined is asked only at the end, so that a refusal is quoted whole and its tokens are counted.
+func (a *answer) declined() *model.Error {
+	if a.refusal.Len() > 0 {
+		return wire.Declined(a.refusal.String())
+	}
 	return nil
 }
 

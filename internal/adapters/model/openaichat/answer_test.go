@@ -32,7 +32,6 @@ func TestTextAndReasoning(t *testing.T) {
 			"closing count in place of a finish reason",
 			texts("hi") + frames(`{"usage":{"prompt_tokens":1,"completion_tokens":1}}`) + done, "hi", "",
 		},
-		{"refusal", deltas(`"content":null,"refusal":"I can"`, `"refusal":"not."`) + stop, "I cannot.", ""},
 		{"invalid UTF-8", whole(`"content":"a` + "\xff" + `"`), "a\ufffd", ""},
 		{
 			"parts", whole(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"a"}]},

@@ -38,7 +38,7 @@ type delta struct {
 }
 
 // content is a string, a part, or a list of parts.
-type content struct{ text, thought string }
+type content struct{ text, thought, refusal string }
 
 // UnmarshalJSONFrom implements [json.UnmarshalerFrom].
 func (c *content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
@@ -46,12 +46,13 @@ func (c *content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	case '[':
 		var parts []content
 		err := json.UnmarshalDecode(dec, &parts)
-		var text, thought strings.Builder
+		var text, thought, refusal strings.Builder
 		for _, p := range parts {
 			text.WriteString(p.text)
 			thought.WriteString(p.thought)
+			refusal.WriteString(p.refusal)
 		}
-		*c = content{text.String(), thought.String()}
+		*c = content{text.String(), thought.String(), refusal.String()}
 		return err
 	case '{':
 		var p struct {
@@ -65,7 +66,7 @@ func (c *content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 		if strings.HasPrefix(p.Type, "thinking") || strings.HasPrefix(p.Type, "reasoning") {
 			c.thought = p.Text + p.Thinking.all() + p.Summary.all()
 		} else {
-			c.text = p.Text + p.Refusal
+			c.text, c.refusal = p.Text, p.Refusal
 		}
 		return err
 	default:

@@ -53,6 +53,7 @@ func TestFailures(t *testing.T) {
 			model.Busy, "failed: boom",
 		},
 		{"finish_reason error", 200, hi + finish("error") + done, model.Busy, `"error"`},
+		{"refusal as a part", 200, whole(`"content":[{"type":"refusal","refusal":"No."}]`), model.Filtered, "answer: No."},
 		{"filtered answer", 200, hi + finish("content_filter") + done, model.Filtered, "content_filter"},
 
 		{"web page", 200, "<!doctype html><title>Sign in</title>", model.Garbled, "Sign in"},

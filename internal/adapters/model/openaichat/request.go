@@ -3,6 +3,7 @@ package openaichat
 import (
 	"github.com/go-json-experiment/json/jsontext"
 
+	"beadle/internal/adapters/model/gpt"
 	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
@@ -15,15 +16,23 @@ type request struct {
 	Temperature         *float64         `json:"temperature,omitzero"`
 	MaxTokens           int              `json:"max_tokens,omitzero"`
 	MaxCompletionTokens int              `json:"max_completion_tokens,omitzero"`
+	ReasoningEffort     model.Effort     `json:"reasoning_effort,omitzero"`
+	ParallelToolCalls   *bool            `json:"parallel_tool_calls,omitzero"`
+	ResponseFormat      *responseFormat  `json:"response_format,omitzero"`
 	Stream              bool             `json:"stream,omitzero"`
 	StreamOptions       struct {
 		IncludeUsage bool `json:"include_usage"`
 	} `json:"stream_options,omitzero"`
 }
 
+type responseFormat struct {
+	Type       string      `json:"type"`
+	JSONSchema *gpt.Format `json:"json_schema"`
+}
+
 type message struct {
 	Role             model.Role `json:"role"`
-	Content          *string    `json:"content,omitzero"`
+	Content          *body      `json:"content,omitzero"`
 	ToolCalls        []toolCall `json:"tool_calls,omitzero"`
 	ToolCallID       string     `json:"tool_call_id,omitzero"`
 	ReasoningContent *string    `json:"reasoning_content,omitzero"`
@@ -46,6 +55,7 @@ type tool struct {
 		Name        string         `json:"name"`
 		Description string         `json:"description,omitzero"`
 		Parameters  jsontext.Value `json:"parameters"`
+		Strict      bool           `json:"strict,omitzero"`
 	} `json:"function"`
 }
 
@@ -58,12 +68,13 @@ type native struct {
 }
 
 // newRequest returns the body that asks the named model for req.
-func newRequest(req model.Request, name, origin string, q quirks) *request {
+func newRequest(req model.Request, name, origin string, q quirks, schemas gpt.Schemas) *request {
 	r := &request{
-		Model:       name,
-		Messages:    make([]message, 0, len(req.Messages)+1),
-		Temperature: req.Temperature,
-		Stream:      req.OnText != nil,
+		Model:           name,
+		Messages:        make([]message, 0, len(req.Messages)+1),
+		Temperature:     req.Temperature,
+		Stream:          req.OnText != nil,
+		ReasoningEffort: req.Effort,
 	}
 	r.StreamOptions.IncludeUsage = r.Stream && !q.noStreamOptions
 	if q.completionTokens {
@@ -72,27 +83,29 @@ func newRequest(req model.Request, name, origin string, q quirks) *request {
 		r.MaxTokens = req.MaxTokens
 	}
 	if req.System != "" {
-		r.Messages = append(r.Messages, message{Role: "system", Content: &req.System})
+		r.Messages = append(r.Messages, message{Role: "system", Content: &body{Text: req.System}})
 	}
 	history := wire.Rules{Origin: origin, CallIDs: q.callIDs}.Mend(req.Messages)
 	for i := range history {
 		r.Messages = append(r.Messages, newMessage(&history[i], q))
 	}
 	for _, f := range req.Tools {
-		r.Tools, r.ToolChoice = append(r.Tools, newTool(f)), req.ToolChoice
+		t := tool{Type: "function"}
+		t.Function.Name, t.Function.Description = f.Name, f.Description
+		t.Function.Parameters, t.Function.Strict = schemas.Tool(f)
+		r.Tools, r.ToolChoice = append(r.Tools, t), req.ToolChoice
+	}
+	if req.Serial && r.Tools != nil {
+		r.ParallelToolCalls = new(false)
+	}
+	if schemas.Format != nil && (r.Tools == nil || q.schemaWithTools) {
+		r.ResponseFormat = &responseFormat{"json_schema", schemas.Format}
 	}
 	return r
 }
 
-func newTool(f model.Function) tool {
-	t := tool{Type: "function"}
-	t.Function.Name, t.Function.Description = f.Name, f.Description
-	t.Function.Parameters = wire.Parameters(f)
-	return t
-}
-
 func newMessage(m *model.Message, q quirks) message {
-	out := message{Role: m.Role, Content: &m.Text, ToolCallID: m.CallID}
+	out := message{Role: m.Role, Content: (*body)(m), ToolCallID: m.CallID}
 	if m.Role != model.Assistant {
 		return out
 	}

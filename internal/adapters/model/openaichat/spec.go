@@ -3,7 +3,9 @@ package openaichat
 import (
 	"context"
 	"net/http"
+	"time"
 
+	"beadle/internal/adapters/model/gpt"
 	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 	"beadle/internal/ground/definition"
@@ -36,8 +38,24 @@ func (s *Spec) Generate(ctx context.Context, fill model.Credentials, req model.R
 	if err != nil {
 		return model.Reply{}, err
 	}
-	return Client{HTTP: s.http, BaseURL: s.BaseURL, APIKey: key, Model: s.Model}.Generate(ctx, req)
+	return Client{HTTP: s.http, BaseURL: s.BaseURL, APIKey: key, Model: s.Model, Supports: s.Supports}.Generate(ctx, req)
 }
 
-// Objections implements [model.Provider]. Any server may be behind the dialect, so none is known.
-func (*Spec) Objections(model.Request) []model.Objection { return nil }
+// Moderate implements [model.Moderator].
+func (s *Spec) Moderate(ctx context.Context, fill model.Credentials, text string, patience time.Duration) ([]string, error) {
+	post, err := wire.Keyed(s.http, s.BaseURL, gpt.ModerationPath, s.APIKey, fill)
+	if err != nil {
+		return nil, err
+	}
+	post.Patience = patience
+	return gpt.Moderate(ctx, post, s.Model, text)
+}
+
+// Objections implements [model.Provider].
+func (s *Spec) Objections(req model.Request) []model.Objection {
+	traits := quirksOf(wire.Hostname(s.BaseURL)).traits(s.Model, s.Supports)
+	o := traits.Objections(req)
+	o.Add(traits.NeedsResponses(req), model.ReasoningEffort,
+		"in this dialect it calls tools only when this is none; give the model the provider openai or azure")
+	return o
+}

@@ -12,9 +12,11 @@ type usage struct {
 	Total         float64 `json:"total_tokens"`
 	Cached        float64 `json:"cached_tokens"`
 	CacheHit      float64 `json:"prompt_cache_hit_tokens"`
+	CacheCreation float64 `json:"cache_creation_input_tokens"`
 	Reasoning     float64 `json:"reasoning_tokens"`
 	PromptDetails struct {
-		Cached float64 `json:"cached_tokens"`
+		Cached     float64 `json:"cached_tokens"`
+		CacheWrite float64 `json:"cache_write_tokens"`
 	} `json:"prompt_tokens_details"`
 	CompletionDetails struct {
 		Reasoning float64 `json:"reasoning_tokens"`
@@ -34,6 +36,7 @@ func (u *usage) tokens(visible int64) model.Usage {
 		Reasoning: wire.Count(max(u.CompletionDetails.Reasoning, u.Reasoning)),
 	}
 	t.Cached = min(t.Cached, t.Input)
+	t.CacheWrite = min(wire.Count(max(u.PromptDetails.CacheWrite, u.CacheCreation)), t.Input-t.Cached)
 	switch rest := wire.Count(u.Total) - t.Input - t.Output; {
 	case rest > 0 && t.Input > 0: // xAI and Gemini count it in the total only
 		t.Output += rest

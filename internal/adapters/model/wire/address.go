@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -35,6 +36,16 @@ func Endpoint(base, path string) (*url.URL, error) {
 	}
 	u.Path += path[shared:]
 	return u, nil
+}
+
+// Keyed returns a request to path below base, with the secrets filled into key.
+func Keyed(client *http.Client, base, path, key string, fill model.Credentials) (Post, error) {
+	endpoint, err := Endpoint(base, path)
+	if err != nil {
+		return Post{}, err
+	}
+	key, err = fill(key, endpoint.Hostname())
+	return Post{HTTP: client, URL: endpoint, Key: key}, err
 }
 
 // Hostname returns the host of a checked address, which is where credentials will be sent.

@@ -30,6 +30,18 @@ type Decoder interface {
 	Complete() bool
 }
 
+// WholeOnly is the [Decoder] of an answer that is never streamed.
+type WholeOnly func(body []byte) *model.Error
+
+// Whole implements [Decoder].
+func (f WholeOnly) Whole(body []byte) *model.Error { return f(body) }
+
+// Event implements [Decoder].
+func (WholeOnly) Event(data []byte) (bool, *model.Error) { return true, Garbled(data) }
+
+// Complete implements [Decoder].
+func (WholeOnly) Complete() bool { return false }
+
 // Unmarshal decodes a body or an event's data into v.
 func Unmarshal(data []byte, v any) *model.Error {
 	switch err := json.Unmarshal(data, v, Lenient); {

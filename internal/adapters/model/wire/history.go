@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"beadle/internal/contracts/model"
@@ -154,28 +153,6 @@ func Turns(messages []model.Message) []Turn {
 		turns = append(turns, filler("(continue)"))
 	}
 	return turns
-}
-
-// Keep makes data the Native of a message from origin.
-func Keep(origin string, data any) (*model.Native, error) {
-	kept, err := json.Marshal(data, Lenient, json.Deterministic(true))
-	if err != nil {
-		return nil, Failure(model.Garbled, "the model's reasoning cannot be kept: %v", err)
-	}
-	return &model.Native{Origin: origin, Data: kept}, nil
-}
-
-// Kept returns what [Keep] stored with a mended message. That is nothing if the same model wrote
-// it through another dialect.
-func Kept[T any](m *model.Message) (none T) {
-	if m.Native == nil {
-		return none
-	}
-	var data T
-	if json.Unmarshal(m.Native.Data, &data, Lenient) != nil {
-		return none
-	}
-	return data
 }
 
 // IsObject reports whether v is a valid JSON object.

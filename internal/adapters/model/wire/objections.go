@@ -35,3 +35,8 @@ func Supported(word *bool, assumed bool) bool {
 func HasImages(req model.Request) bool {
 	return slices.ContainsFunc(req.Messages, func(m model.Message) bool { return len(m.Images) > 0 })
 }
+
+// Images objects to req's images, unless the model sees them.
+func (o *Objections) Images(req model.Request, sees bool) {
+	o.Add(!sees && HasImages(req), model.Images, "it cannot see images; use a model that can")
+}
