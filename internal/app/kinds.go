@@ -3,6 +3,8 @@ package app
 import (
 	"net/http"
 
+	"beadle/internal/adapters/model/bedrock"
+	"beadle/internal/adapters/model/gemini"
 	"beadle/internal/adapters/model/openaichat"
 	"beadle/internal/adapters/tool/rest"
 	"beadle/internal/adapters/tool/steps"
@@ -26,6 +28,9 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 		project.Kind,
 		definition.NewFamily(model.Kind, "provider",
 			openaichat.Variant(models),
+			gemini.Variant(models),
+			gemini.VertexVariant(models),
+			bedrock.Variant(models),
 		),
 		prompt.Kind,
 		definition.NewFamily(tool.Kind, "type",

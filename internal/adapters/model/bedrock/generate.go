@@ -1,0 +1,54 @@
+package bedrock
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"beadle/internal/adapters/model/wire"
+	"beadle/internal/contracts/model"
+)
+
+var causes = wire.Causes{
+	"on-demand throughput":      model.NotFound, // the model needs an inference profile's id
+	"access to the model with":  model.NotFound,
+	"input tokens exceeded":     model.TooLong,
+	"too many total text bytes": model.TooLong,
+}
+
+// Generate implements [model.Provider].
+func (s *Spec) Generate(ctx context.Context, fill model.Credentials, req model.Request) (model.Reply, error) {
+	endpoint, err := s.endpoint(req.OnText != nil)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	post := wire.Post{HTTP: s.http, URL: endpoint, Patience: req.Patience, OnText: req.OnText}
+	if err := s.signIn(ctx, fill, &post); err != nil {
+		return model.Reply{}, err
+	}
+	f, origin := s.family(), wire.Origin(endpoint, s.Model)
+	return wire.OutputIfAccepted(req, func(req model.Request) (model.Reply, error) {
+		post.Body = newRequest(req, f, origin)
+		reply, err := converse(ctx, post, origin)
+		if stale(err) {
+			post.Body = newRequest(req, f, "") // to no origin, no reasoning goes back
+			return converse(ctx, post, origin)
+		}
+		return reply, err
+	})
+}
+
+func converse(ctx context.Context, post wire.Post, origin string) (model.Reply, error) {
+	var a answer
+	if err := post.Send(ctx, a.read); err != nil {
+		return model.Reply{Usage: a.usage.tokens()}, causes.Refine(err)
+	}
+	return a.reply(origin)
+}
+
+// stale reports that the model refused its own earlier reasoning. Newer ones bind it to all that
+// came before it, which a summary or another tool changes.
+func stale(err error) bool {
+	fail, ok := errors.AsType[*model.Error](err)
+	return ok && fail.Cause == model.Rejected && strings.Contains(fail.Detail, "signature") && strings.Contains(fail.Detail, "thinking")
+}

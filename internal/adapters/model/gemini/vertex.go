@@ -1,0 +1,132 @@
+package gemini
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"beadle/internal/adapters/model/wire"
+	"beadle/internal/contracts/model"
+	"beadle/internal/ground/definition"
+)
+
+const vertexAddress = "https://aiplatform.googleapis.com"
+
+var (
+	googleHost   = regexp.MustCompile(`\.googleapis\.com$|^accounts\.google\.com$`)
+	projectID    = regexp.MustCompile(`^[a-z0-9][a-z0-9.:-]*$`)
+	locationName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
+	regionalHost = regexp.MustCompile(`^([a-z0-9-]+)-aiplatform\.googleapis\.com$|^aiplatform\.([a-z]+)\.rep\.googleapis\.com$`)
+)
+
+// Vertex defines a Gemini model on Vertex AI.
+type Vertex struct {
+	model.Common
+	BaseURL     string `json:"base_url,omitempty" doc:"Replaces the location's address. /v1beta1 is added unless it has a version."`
+	Project     string `json:"project,omitempty" doc:"The Google Cloud project. By default, that of the credentials. An api_key needs none."`
+	Location    string `json:"location,omitempty" default:"global" doc:"Where the model runs, such as europe-west4."`
+	APIKey      string `json:"api_key,omitempty" doc:"An express mode key. Write it as \"{{secrets.NAME}}\"."`
+	Credentials string `json:"credentials,omitempty" doc:"A service account's JSON key. Write it as \"{{secrets.NAME}}\"."`
+	Ambient     bool   `json:"ambient_credentials,omitempty" doc:"Signs in with the server's application default credentials. This is audited."`
+
+	http   *http.Client
+	grants grants
+}
+
+// VertexVariant is the provider vertex, whose requests go through client.
+func VertexVariant(client *http.Client) definition.Variant {
+	return definition.Variant{Name: "vertex", New: func() definition.Spec { return &Vertex{http: client} }}
+}
+
+// Check implements [definition.Spec].
+func (v *Vertex) Check(c *definition.Check) {
+	c.AdminOnly()
+	checkAddress(c, v.BaseURL, vertexAddress, v.Model)
+	if v.Project != "" && !projectID.MatchString(v.Project) {
+		c.At("project").Errorf("must be a project's id or number, such as my-project-123")
+	}
+	if v.Location != "" && !locationName.MatchString(v.Location) {
+		c.At("location").Errorf("must be a location, such as global or europe-west4")
+		return
+	}
+	c.At("api_key").Credential(v.APIKey)
+	c.At("credentials").Credential(v.Credentials)
+	wire.CheckSignIn(c, v.BaseURL, "api_key, credentials or ambient_credentials", v.APIKey != "", v.Credentials != "", v.Ambient)
+	if !v.Ambient {
+		return
+	}
+	wire.WaiveAmbient(c, "Google", wire.Hostname(v.address()))
+	if !wire.MayHoldToken(v.address(), googleHost) {
+		c.At("ambient_credentials").Errorf("are sent only to https://*.googleapis.com or to this machine; use credentials or an api_key with this base_url")
+	}
+}
+
+// Objections implements [model.Provider].
+func (v *Vertex) Objections(req model.Request) []model.Objection {
+	return familyOf(&v.Common).objections(req)
+}
+
+// Generate implements [model.Provider].
+func (v *Vertex) Generate(ctx context.Context, fill model.Credentials, req model.Request) (model.Reply, error) {
+	post, project, err := v.signIn(ctx, fill, req)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	r := route{version: "v1beta1", publisher: "/publishers/google"}
+	if project != "" {
+		r.project = "/projects/" + project + "/locations/" + v.location()
+	}
+	if post.URL, err = r.endpoint(v.address(), v.Model, req); err != nil {
+		return model.Reply{}, err
+	}
+	if v.usesToken() && !strings.Contains(post.URL.Path, "/projects/") {
+		return model.Reply{}, wire.Failure(model.Rejected, "the credentials name no project, so the model must set project")
+	}
+	reply, err := generate(ctx, post, &v.Common, req)
+	if fail, ok := errors.AsType[*model.Error](err); ok && fail.Cause == model.Unauthorized {
+		v.grants.forget() // it may have been revoked
+	}
+	return reply, err
+}
+
+func (v *Vertex) usesToken() bool { return v.Ambient || v.Credentials != "" }
+
+// signIn returns a request that carries the model's credentials, and the project to ask in.
+func (v *Vertex) signIn(ctx context.Context, fill model.Credentials, req model.Request) (_ wire.Post, project string, _ error) {
+	host := wire.Hostname(v.address())
+	secret, err := fill(cmp.Or(v.APIKey, v.Credentials), host)
+	if err != nil || !v.usesToken() {
+		return wire.Post{HTTP: v.http, Key: secret, KeyHeader: keyHeader}, v.Project, err
+	}
+	g, err := v.grants.get(ctx, login{http: v.http, patience: req.Patience, ambient: v.Ambient, account: secret, host: host})
+	if err != nil {
+		return wire.Post{}, "", err
+	}
+	return wire.Post{HTTP: v.http, Key: g.token.AccessToken, Prepare: g.bill}, cmp.Or(v.Project, g.project), nil
+}
+
+func (v *Vertex) address() string {
+	switch {
+	case v.BaseURL != "":
+		return v.BaseURL
+	case v.Location == "", v.Location == "global":
+		return vertexAddress
+	case v.Location == "us", v.Location == "eu":
+		return "https://aiplatform." + v.Location + ".rep.googleapis.com"
+	}
+	return "https://" + v.Location + "-aiplatform.googleapis.com"
+}
+
+// location must agree with the address, since a regional host serves only its own.
+func (v *Vertex) location() string {
+	if v.Location != "" {
+		return v.Location
+	}
+	if found := regionalHost.FindStringSubmatch(wire.Hostname(v.BaseURL)); found != nil {
+		return found[1] + found[2]
+	}
+	return "global"
+}
