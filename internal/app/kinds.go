@@ -3,7 +3,9 @@ package app
 import (
 	"net/http"
 
+	"beadle/internal/adapters/model/anthropic"
 	"beadle/internal/adapters/model/openaichat"
+	"beadle/internal/adapters/model/responses"
 	"beadle/internal/adapters/tool/rest"
 	"beadle/internal/adapters/tool/steps"
 	"beadle/internal/contracts/approval"
@@ -26,6 +28,9 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 		project.Kind,
 		definition.NewFamily(model.Kind, "provider",
 			openaichat.Variant(models),
+			responses.OpenAIVariant(models),
+			responses.AzureVariant(models),
+			anthropic.Variant(models),
 		),
 		prompt.Kind,
 		definition.NewFamily(tool.Kind, "type",

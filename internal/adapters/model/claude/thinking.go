@@ -44,6 +44,7 @@ func (t Traits) Plan(req model.Request, turns []wire.Turn) Plan {
 	switch {
 	case req.Effort == model.NoEffort && t.family == "sonnet" && t.version >= 55:
 		p.Thinking.Type = "between_tools"
+	case req.Effort == model.NoEffort && t.Known() && t.version < 37: // it knows nothing of thinking
 	case req.Effort == model.NoEffort:
 		p.Thinking.Type = "disabled"
 	case req.Effort == "" && !t.thinksUnasked():

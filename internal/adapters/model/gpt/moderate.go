@@ -2,8 +2,10 @@ package gpt
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -11,17 +13,25 @@ import (
 	"beadle/internal/contracts/model"
 )
 
-// ModerationPath follows a base URL.
-const ModerationPath = "/moderations"
+// A Moderator asks the moderation endpoint below BaseURL.
+type Moderator struct {
+	HTTP                   *http.Client
+	BaseURL, APIKey, Model string
+}
 
-// Moderate sends post with text as its body, and returns the categories that were flagged. The
-// model is named only if it is one for moderation, so that a chat model's definition serves too.
-func Moderate(ctx context.Context, post wire.Post, name, text string) (flagged []string, err error) {
-	body := map[string]string{"input": text}
-	if strings.Contains(name, "moderation") {
-		body["model"] = name
+// Moderate implements [model.Moderator]. The model is named only if it is one for moderation, so
+// that a chat model's definition serves too.
+func (m Moderator) Moderate(ctx context.Context, fill model.Credentials, text string, patience time.Duration) ([]string, error) {
+	post, err := wire.Keyed(m.HTTP, m.BaseURL, "/moderations", m.APIKey, fill)
+	if err != nil {
+		return nil, err
 	}
-	post.Body = body
+	input := map[string]string{"input": text}
+	if strings.Contains(m.Model, "moderation") {
+		input["model"] = m.Model
+	}
+	post.Body, post.Patience = input, patience
+	var flagged []string
 	err = post.Send(ctx, func(r *wire.Response) *model.Error {
 		return r.Decode(wire.WholeOnly(func(body []byte) *model.Error {
 			result := gjson.GetBytes(body, "results.0")

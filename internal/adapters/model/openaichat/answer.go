@@ -12,7 +12,7 @@ import (
 
 // An answer assembles a reply from chunks. A whole answer is a stream of one chunk.
 type answer struct {
-	*wire.Response
+	wire.Response
 	chunk chunk // reused for each frame
 
 	think   thinkFilter
@@ -118,16 +118,19 @@ func (a *answer) finish(reason string) *model.Error {
 	return nil
 }
 
-// declined is asked only at the end, so that a refusal is quoted whole and its tokens are counted.
-func (a *answer) declined() *model.Error {
+// Verdict implements [wire.Answer].
+func (a *answer) Verdict() *model.Error {
 	if a.refusal.Len() > 0 {
 		return wire.Declined(a.refusal.String())
 	}
 	return nil
 }
 
-// reply returns the finished answer of the model at origin.
-func (a *answer) reply(origin string) (_ model.Reply, err error) {
+// Usage implements [wire.Answer].
+func (a *answer) Usage() model.Usage { return a.usage.tokens(a.visible) }
+
+// Reply implements [wire.Answer].
+func (a *answer) Reply(origin string) (_ model.Reply, err error) {
 	a.say(a.think.rest())
 	details, detailed := a.details.merged()
 	m := model.Message{
@@ -146,5 +149,5 @@ func (a *answer) reply(origin string) (_ model.Reply, err error) {
 	if details != nil || n.ReasoningContent != nil || n.ExtraContent != nil {
 		m.Native, err = wire.Keep(origin, n)
 	}
-	return model.Reply{Message: m, Truncated: a.truncated, Usage: a.usage.tokens(a.visible)}, err
+	return model.Reply{Message: m, Truncated: a.truncated}, err
 }

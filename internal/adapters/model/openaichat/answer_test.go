@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"beadle/internal/adapters/model/modeltest"
 	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
@@ -17,20 +18,20 @@ func TestTextAndReasoning(t *testing.T) {
 		{"stream", texts("h", "", "i") + stop + done, "hi", ""},
 		{"JSON to a stream request", "\n \n" + whole(`"content":"hi"`), "hi", ""},
 		{"JSON without a finish reason", `{"choices":[{"message":{"content":"hi"}}]}`, "hi", ""},
-		{"whole message in a frame", frames(whole(`"content":"hi"`)), "hi", ""},
-		{"message repeats the deltas", texts("hi") + frames(whole(`"content":"hi"`)), "hi", ""},
+		{"whole message in a frame", modeltest.Events(whole(`"content":"hi"`)), "hi", ""},
+		{"message repeats the deltas", texts("hi") + modeltest.Events(whole(`"content":"hi"`)), "hi", ""},
 		{"CRLF", strings.ReplaceAll(texts("hi")+stop+done, "\n", "\r\n"), "hi", ""},
-		{"byte order mark", "\ufeff" + frames(hi), "hi", ""},
+		{"byte order mark", "\ufeff" + modeltest.Events(hi), "hi", ""},
 		{"no space", "data:" + hi + "\n\ndata:[DONE]\n\n", "hi", ""},
-		{"multi-line data", frames(strings.Replace(hi, "[", "[\ndata: ", 1)), "hi", ""},
-		{"comments and other fields", ": wait\n\nid: 1\nevent: message\n: more\n" + frames(hi), "hi", ""},
-		{"pings", "event: ping\ndata: 12:00\n\ndata:\n\n" + frames(`{"choices":[]}`, hi), "hi", ""},
+		{"multi-line data", modeltest.Events(strings.Replace(hi, "[", "[\ndata: ", 1)), "hi", ""},
+		{"comments and other fields", ": wait\n\nid: 1\nevent: message\n: more\n" + modeltest.Events(hi), "hi", ""},
+		{"pings", "event: ping\ndata: 12:00\n\ndata:\n\n" + modeltest.Events(`{"choices":[]}`, hi), "hi", ""},
 		{"no last blank line", "data: " + hi, "hi", ""},
 		{"long line", texts(long) + stop, long, ""},
-		{"empty errors", frames(`{"error":null}`, `{"error":{}}`, `{"error":""}`, hi), "hi", ""},
+		{"empty errors", modeltest.Events(`{"error":null}`, `{"error":{}}`, `{"error":""}`, hi), "hi", ""},
 		{
 			"closing count in place of a finish reason",
-			texts("hi") + frames(`{"usage":{"prompt_tokens":1,"completion_tokens":1}}`) + done, "hi", "",
+			texts("hi") + modeltest.Events(`{"usage":{"prompt_tokens":1,"completion_tokens":1}}`) + done, "hi", "",
 		},
 		{"invalid UTF-8", whole(`"content":"a` + "\xff" + `"`), "a\ufffd", ""},
 		{
@@ -56,7 +57,7 @@ func TestTextAndReasoning(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			got := listen(t, answering(tt.body), model.Request{}).Message
 			if got.Role != model.Assistant || got.Text != tt.text || got.Reasoning != tt.reasoning {
-				t.Errorf("got %.200s, want text %.50q and reasoning %q", toJSON(got), tt.text, tt.reasoning)
+				t.Errorf("got %.200s, want text %.50q and reasoning %q", modeltest.JSON(got), tt.text, tt.reasoning)
 			}
 			unheard, err := answering(tt.body).Generate(t.Context(), model.Request{})
 			if err != nil || unheard.Message.Text != tt.text {
@@ -79,7 +80,7 @@ func piece(index int, id, name, arguments string) string {
 	if name != "" {
 		function["name"] = name
 	}
-	return deltas(`"tool_calls":[` + toJSON(f) + `]`)
+	return deltas(`"tool_calls":[` + modeltest.JSON(f) + `]`)
 }
 
 func TestCalls(t *testing.T) {
@@ -128,7 +129,7 @@ func TestCalls(t *testing.T) {
 		{"empty fragment", piece(0, "", "", ""), nil},
 		{
 			"whole, with object and null arguments",
-			frames(whole(`"tool_calls":[{"id":7,"function":{"name":"f","arguments":{"x":1}}},` +
+			modeltest.Events(whole(`"tool_calls":[{"id":7,"function":{"name":"f","arguments":{"x":1}}},` +
 				`{"id":7,"function":{"name":"f","arguments":null}},{"id":"","function":{"name":"f"}}]`)),
 			[]string{"7 f " + x, "? f {}", "? f {}"},
 		},
@@ -158,7 +159,7 @@ func TestOutputLimitCutsTheLastCall(t *testing.T) {
 	body := piece(0, "a", "f", "{}") + piece(1, "b", "f", "{}") + finish("length") + stop + done
 	got := listen(t, answering(body), model.Request{})
 	if c := got.Message.Calls; !got.Truncated || len(c) != 2 || c[0].Cut || !c[1].Cut {
-		t.Errorf("got %s", toJSON(got))
+		t.Errorf("got %s", modeltest.JSON(got))
 	}
 }
 
@@ -193,7 +194,7 @@ func TestUsage(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			body := texts("hi") + stop + frames("{"+tt.fields+"}", `{"usage":{"prompt_tokens":0}}`) + done
+			body := texts("hi") + stop + modeltest.Events("{"+tt.fields+"}", `{"usage":{"prompt_tokens":0}}`) + done
 			if got := listen(t, answering(body), model.Request{}).Usage; got != tt.want {
 				t.Errorf("got %+v, want %+v", got, tt.want)
 			}

@@ -27,29 +27,14 @@ type Client struct {
 // Generate makes one attempt at req. It fails with a [*model.Error], or with the cause of ctx once
 // that has ended. It calls req.OnText on the caller's goroutine.
 func (c Client) Generate(ctx context.Context, req model.Request) (model.Reply, error) {
-	return wire.OutputIfAccepted(req, func(req model.Request) (model.Reply, error) { return c.generate(ctx, req) })
-}
-
-func (c Client) generate(ctx context.Context, req model.Request) (model.Reply, error) {
 	endpoint, err := wire.Endpoint(c.BaseURL, path)
 	if err != nil {
 		return model.Reply{}, err
 	}
 	origin, q := wire.Origin(endpoint, c.Model), quirksOf(endpoint.Hostname())
-	post := wire.Post{
-		HTTP: c.HTTP, URL: endpoint, Key: c.APIKey, Patience: req.Patience, OnText: req.OnText,
-		Body: newRequest(req, c.Model, origin, q, q.traits(c.Model, c.Supports).Schemas(req)),
-	}
-	var a answer
-	err = post.Send(ctx, func(r *wire.Response) *model.Error {
-		a.Response = r
-		if fail := r.Decode(&a); fail != nil {
-			return fail
-		}
-		return a.declined()
+	return wire.OutputIfAccepted(req, func(req model.Request) (model.Reply, error) {
+		body := newRequest(req, c.Model, origin, q, q.traits(c.Model, c.Supports).Schemas(req))
+		post := wire.Post{HTTP: c.HTTP, URL: endpoint, Key: c.APIKey, Body: body}
+		return post.Ask(ctx, req, origin, &answer{})
 	})
-	if err != nil {
-		return model.Reply{Usage: a.usage.tokens(a.visible)}, err
-	}
-	return a.reply(origin)
 }

@@ -2,7 +2,6 @@ package openaichat
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"beadle/internal/adapters/model/modeltest"
 	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
@@ -59,7 +59,7 @@ func TestPatience(t *testing.T) {
 				req := model.Request{Patience: patience, OnText: func(string) { time.Sleep(tt.listener) }}
 				reply, err := dripping(tt.pieces...).Generate(t.Context(), req)
 				if tt.stalls {
-					_ = wantFailure(t, err, model.Stalled, "2.5s")
+					modeltest.WantFailure(t, err, model.Stalled, "2.5s")
 				} else if err != nil || reply.Message.Text != "a" {
 					t.Errorf("got %q, %v", reply.Message.Text, err)
 				}
@@ -74,20 +74,7 @@ func TestPatience(t *testing.T) {
 func TestNoResponseStalls(t *testing.T) {
 	c := serve(t, func(_ http.ResponseWriter, r *http.Request) { hang(r) })
 	_, err := c.Generate(t.Context(), model.Request{Patience: 20 * time.Millisecond})
-	_ = wantFailure(t, err, model.Stalled, "20ms")
-}
-
-func TestCancelReturnsTheCause(t *testing.T) {
-	c := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		send(w, texts("a"))
-		hang(r)
-	})
-	cause := errors.New("the user left")
-	ctx, cancel := context.WithCancelCause(t.Context())
-	defer cancel(nil)
-	if _, err := c.Generate(ctx, model.Request{OnText: func(string) { cancel(cause) }}); !errors.Is(err, cause) {
-		t.Errorf("got %v, want %v", err, cause)
-	}
+	modeltest.WantFailure(t, err, model.Stalled, "20ms")
 }
 
 func TestConnectionLeftOpenAfterDone(t *testing.T) {
@@ -121,8 +108,8 @@ func BenchmarkStream(b *testing.B) {
 	const chunks = 51
 	var body strings.Builder
 	for i := range chunks - 1 {
-		body.WriteString(frames(`{"id":"chatcmpl-1","created":1700000000,"model":"m",` +
-			`"object":"chat.completion.chunk","choices":[{"index":0,"delta":{"content":" word` + toJSON(i) +
+		body.WriteString(modeltest.Events(`{"id":"chatcmpl-1","created":1700000000,"model":"m",` +
+			`"object":"chat.completion.chunk","choices":[{"index":0,"delta":{"content":" word` + modeltest.JSON(i) +
 			`"},"finish_reason":null}]}`))
 	}
 	c := answering(body.String() + stop + done)

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"beadle/internal/adapters/model/modeltest"
 	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
@@ -40,16 +41,16 @@ func TestFailures(t *testing.T) {
 
 		{"error as the body", 200, `{"error":{"code":"401","message":"who?"}}`, model.Unauthorized, "who?"},
 		{"error at the top", 200, `{"code":404,"msg":"no route"}`, model.NotFound, "no route"},
-		{"error string", 200, hi + frames(`{"error":"overloaded"}`) + done, model.Busy, ": overloaded"},
-		{"error code", 200, hi + frames(`{"error":{"code":402,"message":"pay"}}`), model.OutOfCredit, "pay"},
-		{"error type", 200, frames(`{"error":{"type":"invalid_request_error"}}`), model.Rejected, "invalid_req"},
-		{"error event", 200, hi + "event: error\n" + frames(`{"message":"boom"}`), model.Busy, ": boom"},
+		{"error string", 200, hi + modeltest.Events(`{"error":"overloaded"}`) + done, model.Busy, ": overloaded"},
+		{"error code", 200, hi + modeltest.Events(`{"error":{"code":402,"message":"pay"}}`), model.OutOfCredit, "pay"},
+		{"error type", 200, modeltest.Events(`{"error":{"type":"invalid_request_error"}}`), model.Rejected, "invalid_req"},
+		{"error event", 200, hi + "event: error\n" + modeltest.Events(`{"message":"boom"}`), model.Busy, ": boom"},
 		{"plain error event", 200, hi + stop + "event: error\ndata: boom", model.Busy, ": boom"},
 		{"error field", 200, `error: {"code":400,"message":"over context size"}`, model.TooLong, "over"},
-		{"error in x_groq", 200, frames(`{"x_groq":{"error":"over_capacity"}}`), model.Busy, ": over_capacity"},
+		{"error in x_groq", 200, modeltest.Events(`{"x_groq":{"error":"over_capacity"}}`), model.Busy, ": over_capacity"},
 		{
 			"error in the choice", 200,
-			frames(`{"choices":[{"error":{"message":"failed","metadata":{"raw":"boom"}}}]}`),
+			modeltest.Events(`{"choices":[{"error":{"message":"failed","metadata":{"raw":"boom"}}}]}`),
 			model.Busy, "failed: boom",
 		},
 		{"finish_reason error", 200, hi + finish("error") + done, model.Busy, `"error"`},
@@ -60,7 +61,7 @@ func TestFailures(t *testing.T) {
 		{"plain text", 200, "ok", model.Garbled, "ok"},
 		{"other JSON", 200, `{"models":[]}`, model.Garbled, "models"},
 		{"text completion", 200, `{"choices":[{"text":"a","finish_reason":"stop"}]}`, model.Garbled, "text"},
-		{"frame that is not JSON", 200, hi + frames("oops") + stop, model.Garbled, "oops"},
+		{"frame that is not JSON", 200, hi + modeltest.Events("oops") + stop, model.Garbled, "oops"},
 		{"huge line", 200, texts(strings.Repeat("a", wire.MaxAnswer+1<<15)), model.Garbled, "16 MiB"},
 		{"huge stream", 200, strings.Repeat(texts(strings.Repeat("a", 1<<20)), 17), model.Garbled, "16 MiB"},
 		{"huge body", 200, "{" + strings.Repeat(" ", wire.MaxAnswer), model.Garbled, "16 MiB"},
@@ -72,7 +73,7 @@ func TestFailures(t *testing.T) {
 		{"half a frame", 200, hi + stop + `data: {"err`, model.Broken, "ended"},
 		{"more after the finish", 200, stop + hi, model.Broken, "ended"},
 		{"only [DONE]", 200, hi + done, model.Broken, "finish_reason"},
-		{"running counts", 200, frames(counted, `{"usage":{"prompt_tokens":1}}`) + done, model.Broken, "finish_"},
+		{"running counts", 200, modeltest.Events(counted, `{"usage":{"prompt_tokens":1}}`) + done, model.Broken, "finish_"},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -82,7 +83,7 @@ func TestFailures(t *testing.T) {
 				send(w, tt.body)
 			})
 			_, err := c.Generate(t.Context(), model.Request{})
-			if fail := wantFailure(t, err, tt.cause, tt.words); fail.RetryAfter != 2*time.Second {
+			if fail := modeltest.WantFailure(t, err, tt.cause, tt.words); fail.RetryAfter != 2*time.Second {
 				t.Errorf("RetryAfter = %v, want 2s", fail.RetryAfter)
 			}
 		})
@@ -98,14 +99,14 @@ func TestConnectionFailures(t *testing.T) {
 				}
 				panic(http.ErrAbortHandler)
 			}).Generate(t.Context(), model.Request{})
-			_ = wantFailure(t, err, model.Broken, "127.0.0.1")
+			modeltest.WantFailure(t, err, model.Broken, "127.0.0.1")
 		})
 	}
 	t.Run("server gone", func(t *testing.T) {
 		s := httptest.NewServer(nil)
 		s.Close()
 		_, err := Client{HTTP: s.Client(), BaseURL: s.URL + "?k=abc"}.Generate(t.Context(), model.Request{})
-		if fail := wantFailure(t, err, model.Unreachable, "refused"); strings.Contains(fail.Detail, "abc") {
+		if fail := modeltest.WantFailure(t, err, model.Unreachable, "refused"); strings.Contains(fail.Detail, "abc") {
 			t.Errorf("the query is in %q", fail.Detail)
 		}
 	})
@@ -115,10 +116,10 @@ func TestBadSettings(t *testing.T) {
 	c := answering(whole(""))
 	c.APIKey = "two\nlines"
 	_, err := c.Generate(t.Context(), model.Request{})
-	_ = wantFailure(t, err, model.Unauthorized, "line break")
+	modeltest.WantFailure(t, err, model.Unauthorized, "line break")
 	for _, c.BaseURL = range []string{"", "model.test/v1", "ftp://model.test", "http://a b"} {
 		_, err = c.Generate(t.Context(), model.Request{})
-		_ = wantFailure(t, err, model.Rejected, "base URL")
+		modeltest.WantFailure(t, err, model.Rejected, "base URL")
 	}
 }
 
@@ -130,7 +131,7 @@ func TestDetailIsShortAndKeepsSecrets(t *testing.T) {
 	c.APIKey = "secret-key"
 	c.BaseURL = strings.Replace(c.BaseURL, "//", "//me:secret-password@", 1) + "?token=secret-query"
 	_, err := c.Generate(t.Context(), model.Request{})
-	detail := wantFailure(t, err, model.Rejected, "Bearer [hidden]").Detail
+	detail := modeltest.WantFailure(t, err, model.Rejected, "Bearer [hidden]").Detail
 	if strings.Contains(detail, "secret") || strings.ContainsAny(detail, "\x1b\n") ||
 		len(detail) > 600+len("…") || !utf8.ValidString(detail) {
 		t.Errorf("Detail = %q", detail)

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"beadle/internal/adapters/model/modeltest"
 	"beadle/internal/contracts/model"
 )
 
@@ -53,7 +54,7 @@ func drawAnswer(t *rapid.T) (model.Message, string) {
 	stream := texts(cutText(t, content)...)
 	indexStep, repeats := rapid.IntRange(0, 1).Draw(t, "index step"), rapid.Bool().Draw(t, "repeats")
 	for i := range rapid.IntRange(0, 3).Draw(t, "calls") {
-		c := model.Call{ID: toJSON(i), Name: "f", Arguments: `{"a":{"b":` + toJSON(prose(t, "argument")) + `}}`}
+		c := model.Call{ID: modeltest.JSON(i), Name: "f", Arguments: `{"a":{"b":` + modeltest.JSON(prose(t, "argument")) + `}}`}
 		m.Calls = append(m.Calls, c)
 		for _, p := range cutText(t, c.Arguments) {
 			stream += piece(i*indexStep, c.ID, c.Name, p)
@@ -82,10 +83,10 @@ func TestAnyChunkingGivesTheSameReply(t *testing.T) {
 func TestAnyTruncationIsBroken(t *testing.T) {
 	check(t, func(t *rapid.T) {
 		m, stream := drawAnswer(t)
-		for _, body := range []string{stream + strings.TrimSpace(stop), whole(`"content":` + toJSON(m.Text))} {
+		for _, body := range []string{stream + strings.TrimSpace(stop), whole(`"content":` + modeltest.JSON(m.Text))} {
 			for n := rapid.IntRange(0, 6).Draw(t, "offset"); n < len(body); n += 7 {
 				_, err := answering(body[:n]).Generate(t.Context(), model.Request{})
-				_ = wantFailure(t, err, model.Broken, "ended")
+				modeltest.WantFailure(t, err, model.Broken, "ended")
 			}
 		}
 	})

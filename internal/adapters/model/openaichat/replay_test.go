@@ -3,103 +3,37 @@ package openaichat
 import (
 	"cmp"
 	"encoding/json"
-	"io"
-	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/tidwall/gjson"
 
+	"beadle/internal/adapters/model/modeltest"
 	"beadle/internal/contracts/model"
 )
-
-const recordings = "../../../../../shared/data/provider-traffic/openai-chat"
 
 // TestReplay holds each recorded conversation again. Replies are checked against OpenAI's own
 // client, and requests, which carry our earlier replies, against the ones that were recorded.
 func TestReplay(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(recordings, "*.json"))
-	if len(files) == 0 {
-		t.Skipf("no recorded traffic in %s", recordings)
-	}
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			data, err := os.ReadFile(filepath.Clean(file))
-			if err != nil {
-				t.Fatal(err)
-			}
-			replay(t, gjson.GetBytes(data, "exchanges").Array())
-		})
-	}
-}
+	modeltest.Replay(t, "openai-chat", func(t *testing.T, exchanges []modeltest.Exchange) {
+		var replies []model.Message
+		var previous []gjson.Result
+		for _, e := range exchanges {
+			recorded, s := translate(t, e.Request), modeltest.Server{Response: e.Response}
+			p := dialect.Define(t, s.Client(), map[string]any{"model": e.Request.Get("model").Str})
+			got := modeltest.Ask(t, p, recorded.Request(replies), recorded.Stream)
+			ours := gjson.ParseBytes(s.Body)
+			compareRequests(t, ours, e.Request)
+			compareDetails(t, ours.Get(`messages.#(role=="assistant")#|@reverse|0.reasoning_details`), previous)
 
-func replay(t *testing.T, exchanges []gjson.Result) {
-	t.Helper()
-	turns, requests := make(chan gjson.Result, 1), make(chan []byte, 1)
-	c := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		requests <- body
-		e := <-turns
-		w.Header().Set("Content-Type", e.Get("content_type").Str)
-		w.WriteHeader(int(e.Get("status").Int()))
-		send(w, e.Get("body").Str)
+			replies = append(replies, got.Message)
+			var want model.Reply
+			want, previous = oracle(t, e.Response.Body)
+			got.Message.Native = nil // checked by way of the next request
+			modeltest.Equal(t, "reply", got, want)
+		}
 	})
-	var replies []model.Message
-	var previous []gjson.Result
-	for _, e := range exchanges {
-		recorded := e.Get("request")
-		c.Model = recorded.Get("model").Str
-		req := requestOf(recorded, replies)
-		turns <- e
-		var got model.Reply
-		if recorded.Get("stream").Bool() {
-			got = listen(t, c, req)
-		} else if reply, err := c.Generate(t.Context(), req); err != nil {
-			t.Fatal(err)
-		} else {
-			got = reply
-		}
-		ours := gjson.ParseBytes(<-requests)
-		compareRequests(t, ours, recorded)
-		compareDetails(t, ours.Get(`messages.#(role=="assistant")#|@reverse|0.reasoning_details`), previous)
-
-		replies = append(replies, got.Message)
-		var want model.Reply
-		want, previous = oracle(t, e.Get("body").Str)
-		got.Message.Native = nil // checked by way of the next request
-		if toJSON(got) != toJSON(want) {
-			t.Errorf("reply\n got %s\nwant %s", toJSON(got), toJSON(want))
-		}
-	}
-}
-
-// requestOf translates a recorded request, with our own replies as the assistant's messages.
-func requestOf(r gjson.Result, replies []model.Message) model.Request {
-	req := model.Request{
-		ToolChoice: model.ToolChoice(r.Get("tool_choice").Str),
-		MaxTokens:  int(r.Get("max_tokens").Int()),
-	}
-	for _, f := range r.Get("tools.#.function").Array() {
-		req.Tools = append(req.Tools, model.Function{
-			Name: f.Get("name").Str, Description: f.Get("description").Str,
-			Parameters: []byte(f.Get("parameters").Raw),
-		})
-	}
-	for _, m := range r.Get("messages").Array() {
-		switch role, text := model.Role(m.Get("role").Str), m.Get("content").Str; role {
-		case "system":
-			req.System = text
-		case model.Assistant:
-			req.Messages, replies = append(req.Messages, replies[0]), replies[1:]
-		default:
-			id := m.Get("tool_call_id").Str
-			req.Messages = append(req.Messages, model.Message{Role: role, Text: text, CallID: id})
-		}
-	}
-	return req
 }
 
 func compareRequests(t *testing.T, ours, recorded gjson.Result) {
@@ -114,11 +48,11 @@ func compareRequests(t *testing.T, ours, recorded gjson.Result) {
 	fields := []string{"role", "content", "tool_call_id", "tool_calls.#.{id,type,function}", "reasoning_content"}
 	for i, m := range recorded.Get("messages").Array() {
 		for _, field := range fields {
-			paths = append(paths, "messages."+toJSON(i)+"."+field)
+			paths = append(paths, "messages."+modeltest.JSON(i)+"."+field)
 		}
 		// The recording client mangled some reasoning details, so only its signatures are compared.
 		for _, signature := range m.Get(`reasoning_details.#.[signature,data]|@flatten`).Array() {
-			if !strings.Contains(ours.Get("messages."+toJSON(i)).Raw, signature.Str) {
+			if !strings.Contains(ours.Get("messages."+modeltest.JSON(i)).Raw, signature.Str) {
 				t.Errorf("message %d lacks the signature %.20s", i, signature.Str)
 			}
 		}
@@ -128,7 +62,7 @@ func compareRequests(t *testing.T, ours, recorded gjson.Result) {
 		if want == " " && strings.HasSuffix(got, want) {
 			continue // where calls interrupted the text, the recording client kept only its last space
 		}
-		if got != want && !sameJSON(got, want) {
+		if got != want && !modeltest.SameJSON(got, want) {
 			t.Errorf("request %s\n got %q\nwant %q", path, got, want)
 		}
 	}
@@ -138,18 +72,10 @@ func compareRequests(t *testing.T, ours, recorded gjson.Result) {
 func compareDetails(t *testing.T, ours gjson.Result, received []gjson.Result) {
 	t.Helper()
 	for _, field := range []string{"text", "summary", "signature", "data"} {
-		if got, want := joined(ours.Array(), field), joined(received, field); got != want {
+		if got, want := modeltest.Joined(ours.Array(), field), modeltest.Joined(received, field); got != want {
 			t.Errorf("reasoning_details %s\n got %q\nwant %q", field, got, want)
 		}
 	}
-}
-
-func joined(values []gjson.Result, path string) string {
-	var b strings.Builder
-	for _, v := range values {
-		b.WriteString(v.Get(path).Str)
-	}
-	return b.String()
 }
 
 // oracle reads body with OpenAI's client, and by plain look-ups where that knows no such field. It
@@ -187,14 +113,15 @@ func oracle(t *testing.T, body string) (model.Reply, []gjson.Result) {
 	want := model.Reply{
 		Message: model.Message{
 			Role: model.Assistant, Text: m.Content,
-			Reasoning: cmp.Or(joined(details, "text")+joined(details, "summary"),
-				joined(parts, "reasoning")+joined(parts, "reasoning_content")),
+			Reasoning: cmp.Or(modeltest.Joined(details, "text")+modeltest.Joined(details, "summary"),
+				modeltest.Joined(parts, "reasoning")+modeltest.Joined(parts, "reasoning_content")),
 		},
 		Usage: model.Usage{
-			Input:     counts.PromptTokens,
-			Cached:    counts.PromptTokensDetails.CachedTokens,
-			Output:    counts.TotalTokens - counts.PromptTokens,
-			Reasoning: counts.CompletionTokensDetails.ReasoningTokens,
+			Input:      counts.PromptTokens,
+			Cached:     counts.PromptTokensDetails.CachedTokens,
+			CacheWrite: counts.PromptTokensDetails.CacheWriteTokens,
+			Output:     counts.TotalTokens - counts.PromptTokens,
+			Reasoning:  counts.CompletionTokensDetails.ReasoningTokens,
 		},
 	}
 	for _, p := range parts {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"beadle/internal/adapters/model/modeltest"
 	"beadle/internal/contracts/model"
 )
 
@@ -63,7 +64,7 @@ func TestRequestBody(t *testing.T) {
 	}
 	for _, tt := range tests {
 		_, got := sent(t, Client{BaseURL: "https://" + tt.host, Model: "m"}, tt.req)
-		if want := `{"model":"m","messages":[],` + tt.want + `}`; !sameJSON(got, want) {
+		if want := `{"model":"m","messages":[],` + tt.want + `}`; !modeltest.SameJSON(got, want) {
 			t.Errorf("%s: got %s, want %s", tt.name, got, want)
 		}
 	}
@@ -91,7 +92,7 @@ func TestHistoryIsMended(t *testing.T) {
 	}
 	for _, tt := range tests {
 		_, body := sent(t, Client{BaseURL: "https://" + tt.host}, req)
-		if got := gjson.Get(body, "messages."+tt.path).Raw; !sameJSON(got, tt.want) {
+		if got := gjson.Get(body, "messages."+tt.path).Raw; !modeltest.SameJSON(got, tt.want) {
 			t.Errorf("%s: got %s, want %s", tt.path, got, tt.want)
 		}
 	}
@@ -128,7 +129,7 @@ func TestNativeReturnsOnlyToItsOrigin(t *testing.T) {
 			{"type":"reasoning.encrypted","index":0,"format":"x","data":"d2"}]}`,
 	} {
 		_, body := sent(t, settings, req)
-		if got := gjson.Get(body, "messages.0").Raw; !sameJSON(got, want) {
+		if got := gjson.Get(body, "messages.0").Raw; !modeltest.SameJSON(got, want) {
 			t.Errorf("%s at %s: got %s, want %s", settings.Model, settings.BaseURL, got, want)
 		}
 	}

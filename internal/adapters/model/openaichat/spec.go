@@ -43,12 +43,7 @@ func (s *Spec) Generate(ctx context.Context, fill model.Credentials, req model.R
 
 // Moderate implements [model.Moderator].
 func (s *Spec) Moderate(ctx context.Context, fill model.Credentials, text string, patience time.Duration) ([]string, error) {
-	post, err := wire.Keyed(s.http, s.BaseURL, gpt.ModerationPath, s.APIKey, fill)
-	if err != nil {
-		return nil, err
-	}
-	post.Patience = patience
-	return gpt.Moderate(ctx, post, s.Model, text)
+	return gpt.Moderator{HTTP: s.http, BaseURL: s.BaseURL, APIKey: s.APIKey, Model: s.Model}.Moderate(ctx, fill, text, patience)
 }
 
 // Objections implements [model.Provider].

@@ -3,7 +3,6 @@ package wire
 import (
 	"crypto/rand"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -15,7 +14,7 @@ const PortableIDLength = 9
 
 // AddCall appends c to a reply's calls, with an id of its own, and {} for blank arguments.
 func AddCall(calls []model.Call, c model.Call) []model.Call {
-	if strings.TrimSpace(c.Arguments) == "" {
+	if Blank(c.Arguments) {
 		c.Arguments = "{}"
 	}
 	for c.ID == "" || slices.ContainsFunc(calls, func(other model.Call) bool { return other.ID == c.ID }) {

@@ -51,7 +51,7 @@ func (r Rules) Mend(messages []model.Message) []model.Message {
 // mend reports whether it changed m.
 func (r Rules) mend(m *model.Message, ids *callIDs) (changed bool) {
 	was := *m
-	if r.Picky && strings.TrimSpace(m.Text) == "" {
+	if r.Picky && Blank(m.Text) {
 		m.Text = ""
 	}
 	if m.Native != nil && m.Native.Origin != r.Origin {
@@ -154,6 +154,9 @@ func Turns(messages []model.Message) []Turn {
 	}
 	return turns
 }
+
+// Blank reports whether text is nothing but whitespace.
+func Blank(text string) bool { return strings.TrimSpace(text) == "" }
 
 // IsObject reports whether v is a valid JSON object.
 func IsObject(v jsontext.Value) bool { return v.Kind() == '{' && v.IsValid(Lenient) }

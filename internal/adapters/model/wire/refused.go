@@ -128,7 +128,7 @@ func classify(status int, words string) model.Cause {
 	case status == http.StatusRequestTimeout, status == http.StatusConflict, status >= 500,
 		status == http.StatusFailedDependency: // Bedrock's status for a model that failed
 		return model.Busy
-	case status >= 400, status == 0 && says("invalid_request"):
+	case status >= 400, status == 0 && says("invalid_"):
 		return model.Rejected
 	case status == 0:
 		return model.Busy // the request was accepted, so the fault is likely the provider's
