@@ -54,6 +54,6 @@ func TestReasoningGoesBackInPlace(t *testing.T) {
 	req := model.Request{Tools: modeltest.Tools, Effort: model.Low}
 	req.Messages = []model.Message{modeltest.Question, modeltest.Ask(t, p, req, true).Message, afterCall[2]}
 	modeltest.Ask(t, p, req, true)
-	s.WantSent(t, "messages.1.content", `[{"reasoningContent":{"redactedContent":"YWI="}},{"text":"So"},
+	s.Holds(t, "messages.1.content", `[{"reasoningContent":{"redactedContent":"YWI="}},{"text":"So"},
 		{"reasoningContent":{"reasoningText":{"text":"","signature":"c2ln"}}},{"toolUse":{"toolUseId":"a","name":"now","input":{}}}]`)
 }

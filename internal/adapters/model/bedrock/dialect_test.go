@@ -2,10 +2,8 @@ package bedrock
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -98,31 +96,25 @@ func write(a modeltest.Answer, stream bool) modeltest.Response {
 	return modeltest.Response{Body: modeltest.JSON(object{"output": said, "stopReason": reason, "usage": counts})}
 }
 
-var refusedSchemas = regexp.MustCompile(`^true$|^\{\}$|"(not|uniqueItems|minimum|oneOf|\$ref)":|"additionalProperties":[^f]`)
-
 func read(t testing.TB, r *http.Request, body []byte) modeltest.Sent {
 	t.Helper()
 	req := gjson.ParseBytes(body)
 	sent := modeltest.Sent{
-		Stream:    strings.HasSuffix(r.URL.Path, "/converse-stream"),
-		System:    req.Get("system.0.text").Str,
-		MaxTokens: int(req.Get("inferenceConfig.maxTokens").Int()),
-		Thinks:    req.Get("additionalModelRequestFields.thinking.budget_tokens").Exists(),
-		Output:    req.Get("outputConfig.textFormat.structure.jsonSchema.schema").Str,
-	}
-	if v := req.Get("inferenceConfig.temperature"); v.Exists() {
-		sent.Temperature = &v.Num
+		Stream:      strings.HasSuffix(r.URL.Path, "/converse-stream"),
+		System:      req.Get("system.0.text").Str,
+		Temperature: modeltest.Number(req.Get("inferenceConfig.temperature")),
+		MaxTokens:   int(req.Get("inferenceConfig.maxTokens").Int()),
+		Thinks:      req.Get("additionalModelRequestFields.thinking.budget_tokens").Exists(),
+		Output:      req.Get("outputConfig.textFormat.structure.jsonSchema.schema").Str,
 	}
 	if req.Get("toolConfig.toolChoice.any").Exists() {
 		sent.ToolChoice = model.Required
 	}
-	if refusedSchemas.MatchString(sent.Output) {
-		t.Errorf("Bedrock would refuse the schema %s", sent.Output)
+	if sent.Output != "" {
+		modeltest.CheckClosed(t, gjson.Parse(sent.Output), false)
 	}
 	for _, f := range req.Get("toolConfig.tools.#.toolSpec").Array() {
-		sent.Tools = append(sent.Tools, model.Function{
-			Name: f.Get("name").Str, Description: f.Get("description").Str, Parameters: json.RawMessage(f.Get("inputSchema.json").Raw),
-		})
+		sent.Tools = append(sent.Tools, modeltest.Function(f, "inputSchema.json"))
 	}
 	for i, m := range req.Get("messages").Array() {
 		if m.Get("role").Str != []string{"user", "assistant"}[i%2] || !m.Get("content.0").Exists() {
@@ -154,8 +146,7 @@ func readMessage(t testing.TB, sent gjson.Result) (messages []model.Message) {
 				Role: model.Tool, CallID: result.Get("toolUseId").Str, Text: result.Get("content.0.text").Str, Failed: result.Get("status").Str == "error",
 			})
 		case picture.Exists():
-			data, _ := base64.StdEncoding.DecodeString(picture.Get("source.bytes").Str)
-			m.Images = append(m.Images, model.Image{Type: "image/" + picture.Get("format").Str, Data: data})
+			m.Images = append(m.Images, modeltest.Image(t, "image/"+picture.Get("format").Str, picture.Get("source.bytes").Str))
 		case !wire.Blank(b.Get("text").Str):
 			m.Text += b.Get("text").Str
 		case !b.Get("cachePoint").Exists() && !b.Get("reasoningContent").Exists():

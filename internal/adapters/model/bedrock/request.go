@@ -1,6 +1,8 @@
 package bedrock
 
 import (
+	"regexp"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"beadle/internal/adapters/model/wire"
@@ -37,14 +39,20 @@ type tool struct {
 	CachePoint jsontext.Value `json:"cachePoint,omitzero"`
 }
 
-var cachePoint = jsontext.Value(`{"type":"default"}`)
+var (
+	cachePoint = jsontext.Value(`{"type":"default"}`)
+	callIDs    = regexp.MustCompile(`^[a-zA-Z0-9_.:-]{1,64}$`)
+)
 
 func newRequest(req model.Request, f family, origin string) *request {
 	if req.ToolChoice == model.None { // Converse has no such choice
 		req.Tools = nil
 	}
 	// It refuses a history that holds calls unless tools are offered, and those could then be called.
-	rules := wire.Rules{Origin: origin, CallIDs: wire.PlainName, Picky: true, CallsAsText: len(req.Tools) == 0}
+	rules := wire.Rules{Origin: origin, CallIDs: callIDs, Picky: true, CallsAsText: len(req.Tools) == 0}
+	if f.claude.Known() {
+		rules.CallIDs = wire.PlainName
+	}
 	turns := wire.Turns(rules.Mend(req.Messages))
 	r := &request{}
 	r.Inference.MaxTokens, r.Inference.Temperature = req.MaxTokens, req.Temperature

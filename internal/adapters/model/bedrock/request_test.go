@@ -33,11 +33,11 @@ func TestEffortByFamily(t *testing.T) {
 		llama:                            `{"reasoning_effort":"high"}`,
 	} {
 		for _, fields := range []object{{"model": name}, {"model": "profile", "base_model": name}} {
-			dialect.Send(t, fields, model.Request{Effort: model.High, MaxTokens: 3000}).WantSent(t, "additionalModelRequestFields", want)
+			dialect.Sends(t, fields, model.Request{Effort: model.High, MaxTokens: 3000}).Holds(t, "additionalModelRequestFields", want)
 		}
 	}
-	dialect.Send(t, object{"model": nova}, model.Request{Effort: model.NoEffort}).WantSent(t, "additionalModelRequestFields", "")
-	dialect.Send(t, nil, model.Request{Effort: model.High}).WantSent(t, "inferenceConfig.maxTokens", "32000")
+	dialect.Sends(t, object{"model": nova}, model.Request{Effort: model.NoEffort}).Holds(t, "additionalModelRequestFields", "")
+	dialect.Sends(t, nil, model.Request{Effort: model.High}).Holds(t, "inferenceConfig.maxTokens", "32000")
 }
 
 func TestCachePoints(t *testing.T) {
@@ -56,7 +56,7 @@ func TestCachePoints(t *testing.T) {
 		{object{"model": "profile", "cache": true}, model.Request{System: "s"}, "[0,1,0]"},
 	} {
 		c.req.Tools = modeltest.Tools
-		body := dialect.Send(t, c.fields, c.req).Body
+		body := dialect.Sends(t, c.fields, c.req).Body
 		var got []int
 		for _, list := range []string{"toolConfig.tools", "system", "messages.@reverse.0.content"} {
 			got = append(got, len(gjson.GetBytes(body, list+".#.cachePoint").Array()))
@@ -67,29 +67,29 @@ func TestCachePoints(t *testing.T) {
 
 func TestPlainResultsStandAlone(t *testing.T) {
 	req := model.Request{Tools: modeltest.Tools, Messages: append(afterCall[:3:3], modeltest.Question)}
-	s := dialect.Send(t, object{"model": llama}, req)
-	s.WantSent(t, "messages.2.content", `[{"toolResult":{"toolUseId":"a","content":[{"text":"Error: no clock"}]}}]`)
-	s.WantSent(t, "messages.#.role", `["user","assistant","user","assistant","user"]`)
-	dialect.Send(t, nil, req).WantSent(t, "messages.#", "3")
+	s := dialect.Sends(t, object{"model": llama}, req)
+	s.Holds(t, "messages.2.content", `[{"toolResult":{"toolUseId":"a","content":[{"text":"Error: no clock"}]}}]`)
+	s.Holds(t, "messages.#.role", `["user","assistant","user","assistant","user"]`)
+	dialect.Sends(t, nil, req).Holds(t, "messages.#", "3")
 }
 
 func TestInstructionsForAModelWithoutThem(t *testing.T) {
-	s := dialect.Send(t, object{"model": "amazon.titan-text-lite-v1"}, model.Request{System: "Be brief.", Messages: afterCall[:1]})
-	s.WantSent(t, "[system,messages.0.content.#.text]", `[["Be brief.","Where is my order?"]]`)
+	s := dialect.Sends(t, object{"model": "amazon.titan-text-lite-v1"}, model.Request{System: "Be brief.", Messages: afterCall[:1]})
+	s.Holds(t, "[system,messages.0.content.#.text]", `[["Be brief.","Where is my order?"]]`)
 }
 
 func TestSchemas(t *testing.T) {
 	alone := model.Request{Output: json.RawMessage(modeltest.Person)}
 	beside := model.Request{Output: alone.Output, Tools: modeltest.Tools, Strict: true}
 	const held = "[outputConfig.textFormat.type,toolConfig.tools.0.toolSpec.strict]"
-	dialect.Send(t, nil, beside).WantSent(t, held, `["json_schema",true]`)
-	dialect.Send(t, object{"model": "zai.glm-4.7"}, alone).WantSent(t, held, `["json_schema"]`)
-	dialect.Send(t, object{"model": "zai.glm-4.7"}, beside).WantSent(t, held, `[true]`)
-	dialect.Send(t, object{"model": nova}, beside).WantSent(t, held, `[]`)
+	dialect.Sends(t, nil, beside).Holds(t, held, `["json_schema",true]`)
+	dialect.Sends(t, object{"model": "zai.glm-4.7"}, alone).Holds(t, held, `["json_schema"]`)
+	dialect.Sends(t, object{"model": "zai.glm-4.7"}, beside).Holds(t, held, `[true]`)
+	dialect.Sends(t, object{"model": nova}, beside).Holds(t, held, `[]`)
 
 	s := &modeltest.Server{Response: write(modeltest.Hello, false)}
 	modeltest.Ask(t, dialect.Define(t, s.RefusingFirst(fault(400, "The compiled grammar is too large.")), nil), alone, false)
-	s.WantSent(t, held, `[]`)
+	s.Holds(t, held, `[]`)
 }
 
 func TestStaleReasoningIsLeftOut(t *testing.T) {
@@ -98,5 +98,5 @@ func TestStaleReasoningIsLeftOut(t *testing.T) {
 	req.Messages = append(req.Messages, modeltest.Ask(t, dialect.Define(t, s.Client(), nil), req, false).Message, modeltest.Question)
 	refusal := fault(400, "messages.1.content.0: Invalid `signature` in `thinking` block. The block is bound to a different conversation.")
 	modeltest.Ask(t, dialect.Define(t, s.RefusingFirst(refusal), nil), req, false)
-	s.WantSent(t, "messages.1.content", `[{"text":"Yes."}]`)
+	s.Holds(t, "messages.1.content", `[{"text":"Yes."}]`)
 }

@@ -88,9 +88,9 @@ func TestSignsWithItsOwnKeys(t *testing.T) {
 func TestAmbientCredentialsNeedTheWaiver(t *testing.T) {
 	// Loading the SDK's configuration would fail on this profile.
 	environment(t, append(ambientKeys, "AWS_PROFILE", "missing")...)
-	s := dialect.Send(t, object{"api_key": nil, "base_url": "http://127.0.0.1:9"}, model.Request{})
+	s := dialect.Sends(t, object{"api_key": nil, "base_url": "http://127.0.0.1:9"}, model.Request{})
 	modeltest.Equal(t, "headers", s.Request.Header, map[string][]string{"Content-Type": {"application/json"}})
-	modeltest.Equal(t, "key", dialect.Send(t, nil, model.Request{}).Request.Header.Get("Authorization"), "Bearer "+modeltest.Key)
+	modeltest.Equal(t, "key", dialect.Sends(t, nil, model.Request{}).Request.Header.Get("Authorization"), "Bearer "+modeltest.Key)
 }
 
 func TestAmbientTokenGoesOnlyToAWS(t *testing.T) {
@@ -104,7 +104,7 @@ func TestAmbientTokenGoesOnlyToAWS(t *testing.T) {
 		"https://bedrock-runtime.s3.amazonaws.com":                   false,
 		"https://abc.execute-api.us-east-1.amazonaws.com":            false,
 	} {
-		s := dialect.Send(t, object{"api_key": nil, "ambient_credentials": true, "base_url": address}, model.Request{})
+		s := dialect.Sends(t, object{"api_key": nil, "ambient_credentials": true, "base_url": address}, model.Request{})
 		if trusted {
 			modeltest.Equal(t, address, s.Request.Header.Get("Authorization"), "Bearer ambient-token")
 		} else {

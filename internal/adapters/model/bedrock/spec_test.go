@@ -1,6 +1,7 @@
 package bedrock
 
 import (
+	"strings"
 	"testing"
 
 	"beadle/internal/adapters/model/modeltest"
@@ -17,7 +18,7 @@ func TestAddresses(t *testing.T) {
 			"base_url": nil, "model": arn,
 		},
 	} {
-		modeltest.Equal(t, "address", dialect.Send(t, fields, model.Request{}).Request.URL.String(), want)
+		modeltest.Equal(t, "address", dialect.Sends(t, fields, model.Request{}).Request.URL.String(), want)
 	}
 }
 
@@ -50,6 +51,6 @@ func TestObjections(t *testing.T) {
 		{object{"model": "deepseek.r1-v1:0"}, model.Request{Effort: model.NoEffort, ToolChoice: model.Required}, "tool_choice reasoning_effort"},
 		{object{"model": "new.model", "supports": object{"reasoning_effort": true, "temperature": false}}, model.Request{Effort: model.Low, Temperature: new(0.0)}, "temperature"},
 	} {
-		modeltest.Equal(t, modeltest.JSON(c.fields), dialect.Objected(t, c.fields, c.req), c.want)
+		dialect.Objects(t, c.fields, c.req, strings.Fields(c.want)...)
 	}
 }

@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -103,15 +102,13 @@ func read(t testing.TB, r *http.Request, body []byte) modeltest.Sent {
 	req := gjson.ParseBytes(body)
 	config := req.Get("generationConfig")
 	sent := modeltest.Sent{
-		Stream:     strings.HasSuffix(r.URL.Path, ":streamGenerateContent") && r.URL.Query().Get("alt") == "sse",
-		System:     req.Get("systemInstruction.parts.0.text").Str,
-		ToolChoice: map[string]model.ToolChoice{"ANY": model.Required, "NONE": model.None}[req.Get("toolConfig.functionCallingConfig.mode").Str],
-		MaxTokens:  int(config.Get("maxOutputTokens").Int()),
-		Thinks:     config.Get("thinkingConfig.includeThoughts").Bool(),
-		Output:     config.Get("responseJsonSchema").Raw,
-	}
-	if v := config.Get("temperature"); v.Exists() {
-		sent.Temperature = &v.Num
+		Stream:      strings.HasSuffix(r.URL.Path, ":streamGenerateContent") && r.URL.Query().Get("alt") == "sse",
+		System:      req.Get("systemInstruction.parts.0.text").Str,
+		ToolChoice:  map[string]model.ToolChoice{"ANY": model.Required, "NONE": model.None}[req.Get("toolConfig.functionCallingConfig.mode").Str],
+		Temperature: modeltest.Number(config.Get("temperature")),
+		MaxTokens:   int(config.Get("maxOutputTokens").Int()),
+		Thinks:      config.Get("thinkingConfig.includeThoughts").Bool(),
+		Output:      config.Get("responseJsonSchema").Raw,
 	}
 	if refusedSchemas.MatchString(sent.Output) || (sent.Output != "") != (config.Get("responseMimeType").Str == "application/json") {
 		t.Errorf("Google would refuse %s", config.Raw)
@@ -120,9 +117,7 @@ func read(t testing.TB, r *http.Request, body []byte) modeltest.Sent {
 		if !functionName.MatchString(f.Get("name").Str) {
 			t.Errorf("Google would refuse the name of %s", f.Raw)
 		}
-		sent.Tools = append(sent.Tools, model.Function{
-			Name: f.Get("name").Str, Description: f.Get("description").Str, Parameters: json.RawMessage(f.Get("parametersJsonSchema").Raw),
-		})
+		sent.Tools = append(sent.Tools, modeltest.Function(f, "parametersJsonSchema"))
 	}
 	var open []model.Call
 	for i, c := range req.Get("contents").Array() {
@@ -159,8 +154,7 @@ func readContent(t testing.TB, c gjson.Result, at int) model.Message {
 			id := cmp.Or(call.Get("id").Str, fmt.Sprint(at, "/", len(m.Calls)))
 			m.Calls = append(m.Calls, model.Call{ID: id, Name: call.Get("name").Str, Arguments: call.Get("args").Raw})
 		case picture.Exists():
-			data, _ := base64.StdEncoding.DecodeString(picture.Get("data").Str)
-			m.Images = append(m.Images, model.Image{Type: picture.Get("mimeType").Str, Data: data})
+			m.Images = append(m.Images, modeltest.Image(t, picture.Get("mimeType").Str, picture.Get("data").Str))
 		case p.Get("text").Str != "", signed && p.Get("text").Exists():
 			m.Text += p.Get("text").Str
 		default:

@@ -22,23 +22,23 @@ func TestThinking(t *testing.T) {
 		{"gemini-3-flash-preview", model.Request{Effort: model.Minimal}, `{"includeThoughts":true,"thinkingLevel":"MINIMAL"}`},
 		{"gemini-2.0-flash", model.Request{Effort: model.NoEffort}, ""},
 	} {
-		gemini.Send(t, object{"model": c.name}, c.req).WantSent(t, "generationConfig.thinkingConfig", c.want)
+		gemini.Sends(t, object{"model": c.name}, c.req).Holds(t, "generationConfig.thinkingConfig", c.want)
 	}
 }
 
 func TestSchemas(t *testing.T) {
 	const held = "[generationConfig.responseMimeType,toolConfig.functionCallingConfig.mode]"
 	req := model.Request{Output: json.RawMessage(modeltest.Person), Tools: modeltest.Tools, Strict: true}
-	gemini.Send(t, nil, req).WantSent(t, held, `["application/json","VALIDATED"]`)
-	gemini.Send(t, object{"model": "gemini-2.5-pro"}, req).WantSent(t, held, `["VALIDATED"]`)
+	gemini.Sends(t, nil, req).Holds(t, held, `["application/json","VALIDATED"]`)
+	gemini.Sends(t, object{"model": "gemini-2.5-pro"}, req).Holds(t, held, `["VALIDATED"]`)
 	req.ToolChoice = model.Required
-	gemini.Send(t, nil, req).WantSent(t, held, `["ANY"]`)
+	gemini.Sends(t, nil, req).Holds(t, held, `["ANY"]`)
 
 	req.Tools = nil
-	gemini.Send(t, object{"model": "gemini-2.5-pro"}, req).WantSent(t, held, `["application/json"]`)
+	gemini.Sends(t, object{"model": "gemini-2.5-pro"}, req).Holds(t, held, `["application/json"]`)
 	s := &modeltest.Server{Response: write(modeltest.Hello, false)}
 	modeltest.Ask(t, gemini.Define(t, s.RefusingFirst(fault(400, "Request contains an invalid argument.")), nil), req, false)
-	s.WantSent(t, held, `[]`)
+	s.Holds(t, held, `[]`)
 }
 
 func TestCallsWithoutIDsAreAnsweredInOrder(t *testing.T) {
@@ -53,9 +53,10 @@ func TestCallsWithoutIDsAreAnsweredInOrder(t *testing.T) {
 		{Role: model.Tool, CallID: m.Calls[1].ID, Text: "second"}, {Role: model.Tool, CallID: m.Calls[0].ID, Text: "first"},
 	}
 	modeltest.Ask(t, p, req, false)
-	s.WantSent(t, "contents.1.parts.#.thoughtSignature", `["skip_thought_signature_validator"]`)
-	s.WantSent(t, "contents.2.parts.#.functionResponse", `[{"name":"_2fa","response":{"output":"first"}},{"name":"_2fa","response":{"output":"second"}}]`)
-	gemini.Send(t, object{"model": "gemini-2.5-flash"}, req).WantSent(t, "contents.1.parts.#.thoughtSignature", `[]`)
+	s.Holds(t, "contents.1.parts.#.thoughtSignature", `["skip_thought_signature_validator"]`)
+	s.Holds(t, "contents.2.parts.#.functionResponse", `[{"name":"_2fa","response":{"output":"first"}},{"name":"_2fa","response":{"output":"second"}}]`)
+	modeltest.Ask(t, gemini.Define(t, s.Client(), object{"model": "gemini-2.5-flash"}), req, false)
+	s.Holds(t, "contents.1.parts.#.thoughtSignature", `[]`)
 }
 
 func TestSignedTextFromAStreamSentAsAList(t *testing.T) {
@@ -64,7 +65,7 @@ func TestSignedTextFromAStreamSentAsAList(t *testing.T) {
 	p := gemini.Define(t, s.Client(), nil)
 	history := []model.Message{modeltest.Question, modeltest.Ask(t, p, model.Request{}, true).Message, modeltest.Question}
 	modeltest.Ask(t, p, model.Request{Messages: history}, true)
-	s.WantSent(t, "contents.1.parts", `[{"text":"Yes.","thoughtSignature":"c2ln"}]`)
+	s.Holds(t, "contents.1.parts", `[{"text":"Yes.","thoughtSignature":"c2ln"}]`)
 }
 
 func TestFailures(t *testing.T) {

@@ -33,7 +33,7 @@ func TestAddresses(t *testing.T) {
 		if c.fields["model"] == nil {
 			c.fields["model"] = "m"
 		}
-		r := c.Send(t, c.fields, model.Request{}).Request
+		r := c.Sends(t, c.fields, model.Request{}).Request
 		modeltest.Equal(t, "address", strings.TrimSuffix(r.URL.String(), ":generateContent"), c.want)
 		modeltest.Equal(t, "key", r.Header.Get("X-Goog-Api-Key"), modeltest.Key)
 	}
@@ -67,9 +67,9 @@ func TestObjections(t *testing.T) {
 		{"gemini-3-pro-preview", model.Request{Effort: model.Medium}, "reasoning_effort"},
 		{"gemini-3.8-flash", model.Request{Effort: model.Medium, Temperature: new(0.0)}, "temperature"},
 	} {
-		modeltest.Equal(t, c.name, gemini.Objected(t, object{"model": c.name}, c.req), c.want)
+		gemini.Objects(t, object{"model": c.name}, c.req, strings.Fields(c.want)...)
 	}
 	corrected := object{"model": "gemini-3.8-flash", "supports": object{"temperature": true, "reasoning_effort": true, "images": false}}
 	req := model.Request{Effort: model.Minimal, Temperature: new(0.0), Messages: []model.Message{{Images: []model.Image{{}}}}}
-	modeltest.Equal(t, "corrected", gemini.Objected(t, corrected, req), "images")
+	gemini.Objects(t, corrected, req, "images")
 }

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/google"
-	"golang.org/x/sync/singleflight"
 
 	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
@@ -22,8 +20,7 @@ const scope = "https://www.googleapis.com/auth/cloud-platform"
 
 // A grant is an access token, and what its credentials say about projects.
 type grant struct {
-	account               string
-	token                 *oauth2.Token
+	*oauth2.Token
 	project, quotaProject string
 }
 
@@ -33,42 +30,6 @@ func (g *grant) bill(r *http.Request, _ []byte) *model.Error {
 		r.Header.Set("X-Goog-User-Project", g.quotaProject)
 	}
 	return nil
-}
-
-// grants keeps a model's token until it expires or its secret changes.
-type grants struct {
-	last     atomic.Pointer[grant]
-	fetching singleflight.Group
-}
-
-func (s *grants) forget() { s.last.Store(nil) }
-
-func (s *grants) kept(account string) *grant {
-	if g := s.last.Load(); g != nil && g.account == account && g.token.Valid() {
-		return g
-	}
-	return nil
-}
-
-func (s *grants) get(ctx context.Context, l login) (*grant, error) {
-	if g := s.kept(l.account); g != nil {
-		return g, nil
-	}
-	// Other calls share the fetch, so it outlives one that is cancelled.
-	fetched := s.fetching.DoChan(l.account, func() (any, error) {
-		if g := s.kept(l.account); g != nil {
-			return g, nil
-		}
-		g, err := l.fetch(context.WithoutCancel(ctx))
-		s.last.Store(g)
-		return g, err
-	})
-	select {
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	case result := <-fetched:
-		return result.Val.(*grant), result.Err
-	}
 }
 
 // A login is a way to get a token for the model at host.
@@ -88,14 +49,16 @@ func (l login) fetch(ctx context.Context) (*grant, error) {
 		return nil, wire.Failure(model.Unauthorized, "%s", wire.Presentable(err.Error(), l.account))
 	}
 	token, err := found.TokenSource.Token()
-	if err != nil {
-		return nil, noToken(err)
-	}
-	if token.AccessToken == "" {
+	switch {
+	case err != nil && strings.Contains(err.Error(), "private key"): // the library's errors have no types
+		return nil, wire.Failure(model.Unauthorized, "the private_key in the credentials is not a valid RSA key")
+	case err != nil:
+		return nil, wire.NoToken(err)
+	case token.AccessToken == "":
 		return nil, wire.Failure(model.Garbled, "the token service answered without a token")
 	}
 	quota := gjson.GetBytes(found.JSON, "quota_project_id").Str
-	return &grant{account: l.account, token: token, project: cmp.Or(found.ProjectID, quota), quotaProject: quota}, nil
+	return &grant{Token: token, project: cmp.Or(found.ProjectID, quota), quotaProject: quota}, nil
 }
 
 func (l login) credentials(ctx context.Context) (*google.Credentials, error) {
@@ -112,18 +75,4 @@ func (l login) credentials(ctx context.Context) (*google.Credentials, error) {
 		return nil, errors.New("the token_uri in credentials must be Google's, or on the host of base_url")
 	}
 	return &google.Credentials{ProjectID: gjson.Get(l.account, "project_id").Str, TokenSource: account.TokenSource(ctx)}, nil
-}
-
-// noToken tells credentials that are wrong from a token service that is down.
-func noToken(err error) *model.Error {
-	cause, words := model.Unreachable, err.Error()
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		fail := wire.Refused(refusal.Response.StatusCode, refusal.Body)
-		if cause, words = model.Unauthorized, fail.Detail; fail.Cause == model.Busy {
-			cause = model.Busy
-		}
-	} else if strings.Contains(words, "private key") { // the library's errors have no types
-		cause, words = model.Unauthorized, "their private_key is not a valid RSA key"
-	}
-	return wire.Failure(cause, "no token for the credentials: %s", wire.Presentable(words))
 }

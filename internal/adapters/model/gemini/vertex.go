@@ -3,7 +3,6 @@ package gemini
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"regexp"
 	"strings"
@@ -33,7 +32,7 @@ type Vertex struct {
 	Ambient     bool   `json:"ambient_credentials,omitempty" doc:"Signs in with the server's application default credentials. This is audited."`
 
 	http   *http.Client
-	grants grants
+	grants wire.Tokens[*grant]
 }
 
 // VertexVariant is the provider vertex, whose requests go through client.
@@ -86,9 +85,7 @@ func (v *Vertex) Generate(ctx context.Context, fill model.Credentials, req model
 		return model.Reply{}, wire.Failure(model.Rejected, "the credentials name no project, so the model must set project")
 	}
 	reply, err := generate(ctx, post, &v.Common, req)
-	if fail, ok := errors.AsType[*model.Error](err); ok && fail.Cause == model.Unauthorized {
-		v.grants.forget() // it may have been revoked
-	}
+	v.grants.ForgetIfRefused(err)
 	return reply, err
 }
 
@@ -101,11 +98,11 @@ func (v *Vertex) signIn(ctx context.Context, fill model.Credentials, req model.R
 	if err != nil || !v.usesToken() {
 		return wire.Post{HTTP: v.http, Key: secret, KeyHeader: keyHeader}, v.Project, err
 	}
-	g, err := v.grants.get(ctx, login{http: v.http, patience: req.Patience, ambient: v.Ambient, account: secret, host: host})
+	g, err := v.grants.Get(ctx, secret, login{http: v.http, patience: req.Patience, ambient: v.Ambient, account: secret, host: host}.fetch)
 	if err != nil {
 		return wire.Post{}, "", err
 	}
-	return wire.Post{HTTP: v.http, Key: g.token.AccessToken, Prepare: g.bill}, cmp.Or(v.Project, g.project), nil
+	return wire.Post{HTTP: v.http, Key: g.AccessToken, Prepare: g.bill}, cmp.Or(v.Project, g.project), nil
 }
 
 func (v *Vertex) address() string {

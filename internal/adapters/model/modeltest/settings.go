@@ -1,10 +1,7 @@
 package modeltest
 
 import (
-	"fmt"
-	"io"
-	"net/http"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -12,51 +9,46 @@ import (
 	"beadle/internal/contracts/model"
 )
 
-// Send has req answered with [Hello] by a provider with the given fields, and returns the server that saw it.
-func (d Dialect) Send(t testing.TB, fields map[string]any, req model.Request) *Server {
+// Objects checks the settings to which the provider with the given fields objects in req. A
+// harmless objection is written with a question mark after its setting.
+func (d Dialect) Objects(t *testing.T, fields map[string]any, req model.Request, want ...string) {
 	t.Helper()
+	var got []string
+	for _, o := range d.Define(t, nil, fields).Objections(req) {
+		if o.Harmless {
+			o.Setting += "?"
+		}
+		got = append(got, string(o.Setting))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%v objects to %v, want %v", fields, got, want)
+	}
+}
+
+// Sends has the provider with the given fields ask for req, and returns the server that answered.
+// The request must be one that the dialect accepts.
+func (d Dialect) Sends(t *testing.T, fields map[string]any, req model.Request) *Server {
+	t.Helper()
+	if req.Messages == nil {
+		req.Messages = []model.Message{Question}
+	}
 	s := &Server{Response: d.Write(Hello, false)}
 	Ask(t, d.Define(t, s.Client(), fields), req, false)
+	d.Read(t, s.Request, s.Body)
 	return s
 }
 
-// WantSent checks the JSON at a gjson path of the last request. An empty want is for nothing there.
-func (s *Server) WantSent(t testing.TB, path, want string) {
+// Holds checks the JSON at a path of the last request. An empty want means that there is none.
+func (s *Server) Holds(t *testing.T, path, want string) {
 	t.Helper()
 	if got := gjson.GetBytes(s.Body, path).Raw; got != want && !SameJSON(got, want) {
-		t.Errorf("%s of %s\n got %s\nwant %s", path, s.Request.URL.Path, got, want)
+		t.Errorf("%s\n got %s\nwant %s", path, got, want)
 	}
 }
 
-// RefusingFirst returns a client that gives the first request refusal, and passes the rest to s.
-func (s *Server) RefusingFirst(refusal Response) *http.Client {
-	var refused bool
-	return Transport(func(r *http.Request) (*http.Response, error) {
-		if refused {
-			return s.Client().Transport.RoundTrip(r)
-		}
-		refused = true
-		_, err := io.Copy(io.Discard, r.Body)
-		return refusal.with(strings.NewReader(refusal.Body)), err
-	}).Client()
-}
-
-// WantProblems checks that each definition has a problem that mentions its key.
-func (d Dialect) WantProblems(t testing.TB, definitions map[string]map[string]any) {
+// Fails returns the error of a request that is answered with body.
+func (d Dialect) Fails(t *testing.T, body string) error {
 	t.Helper()
-	for words, fields := range definitions {
-		if _, problems := d.Parse(nil, fields); !strings.Contains(fmt.Sprint(problems), words) {
-			t.Errorf("%v has the problems %v, want one with %q", fields, problems, words)
-		}
-	}
-}
-
-// Objected returns the settings that a model objects to in req, with a ? after each harmless one.
-func (d Dialect) Objected(t testing.TB, fields map[string]any, req model.Request) string {
-	t.Helper()
-	var names []string
-	for _, o := range d.Define(t, nil, fields).Objections(req) {
-		names = append(names, string(o.Setting)+map[bool]string{true: "?"}[o.Harmless])
-	}
-	return strings.Join(names, " ")
+	_, err := trial{T: t, Dialect: d}.attempt(Response{Body: body})
+	return err
 }
