@@ -13,7 +13,7 @@ func (s *Server) RefusingFirst(refusal Response) *http.Client {
 	var refused bool
 	return Transport(func(r *http.Request) (*http.Response, error) {
 		if refused {
-			return s.Client().Transport.RoundTrip(r)
+			return s.Client().Do(r)
 		}
 		refused = true
 		_, err := io.Copy(io.Discard, r.Body)
