@@ -3,7 +3,11 @@ package app
 import (
 	"net/http"
 
+	"beadle/internal/adapters/model/anthropic"
+	"beadle/internal/adapters/model/bedrock"
+	"beadle/internal/adapters/model/gemini"
 	"beadle/internal/adapters/model/openaichat"
+	"beadle/internal/adapters/model/responses"
 	"beadle/internal/adapters/tool/rest"
 	"beadle/internal/adapters/tool/steps"
 	"beadle/internal/contracts/approval"
@@ -27,6 +31,12 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 		project.Kind,
 		definition.NewFamily(model.Kind, "provider",
 			openaichat.Variant(models),
+			responses.OpenAIVariant(models),
+			responses.AzureVariant(models),
+			anthropic.Variant(models),
+			gemini.Variant(models),
+			gemini.VertexVariant(models),
+			bedrock.Variant(models),
 		),
 		guardrail.Kind,
 		prompt.Kind,

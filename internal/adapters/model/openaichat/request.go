@@ -1,16 +1,12 @@
 package openaichat
 
 import (
-	"cmp"
-
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"beadle/internal/adapters/model/gpt"
+	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
-
-// lenient keeps a stray byte or a repeated name from failing a whole conversation.
-var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 type request struct {
 	Model               string           `json:"model"`
@@ -20,15 +16,23 @@ type request struct {
 	Temperature         *float64         `json:"temperature,omitzero"`
 	MaxTokens           int              `json:"max_tokens,omitzero"`
 	MaxCompletionTokens int              `json:"max_completion_tokens,omitzero"`
+	ReasoningEffort     model.Effort     `json:"reasoning_effort,omitzero"`
+	ParallelToolCalls   *bool            `json:"parallel_tool_calls,omitzero"`
+	ResponseFormat      *responseFormat  `json:"response_format,omitzero"`
 	Stream              bool             `json:"stream,omitzero"`
 	StreamOptions       struct {
 		IncludeUsage bool `json:"include_usage"`
 	} `json:"stream_options,omitzero"`
 }
 
+type responseFormat struct {
+	Type       string      `json:"type"`
+	JSONSchema *gpt.Format `json:"json_schema"`
+}
+
 type message struct {
 	Role             model.Role `json:"role"`
-	Content          *string    `json:"content,omitzero"`
+	Content          *body      `json:"content,omitzero"`
 	ToolCalls        []toolCall `json:"tool_calls,omitzero"`
 	ToolCallID       string     `json:"tool_call_id,omitzero"`
 	ReasoningContent *string    `json:"reasoning_content,omitzero"`
@@ -51,6 +55,7 @@ type tool struct {
 		Name        string         `json:"name"`
 		Description string         `json:"description,omitzero"`
 		Parameters  jsontext.Value `json:"parameters"`
+		Strict      bool           `json:"strict,omitzero"`
 	} `json:"function"`
 }
 
@@ -62,13 +67,14 @@ type native struct {
 	ExtraContent map[string]jsontext.Value `json:"extra_content,omitzero"`
 }
 
-// encode writes the body that asks the named model for req.
-func encode(req model.Request, name, origin string, q quirks) ([]byte, error) {
-	r := request{
-		Model:       name,
-		Messages:    make([]message, 0, len(req.Messages)+1),
-		Temperature: req.Temperature,
-		Stream:      req.OnText != nil,
+// newRequest returns the body that asks the named model for req.
+func newRequest(req model.Request, name, origin string, q quirks, schemas gpt.Schemas) *request {
+	r := &request{
+		Model:           name,
+		Messages:        make([]message, 0, len(req.Messages)+1),
+		Temperature:     req.Temperature,
+		Stream:          req.OnText != nil,
+		ReasoningEffort: req.Effort,
 	}
 	r.StreamOptions.IncludeUsage = r.Stream && !q.noStreamOptions
 	if q.completionTokens {
@@ -77,52 +83,40 @@ func encode(req model.Request, name, origin string, q quirks) ([]byte, error) {
 		r.MaxTokens = req.MaxTokens
 	}
 	if req.System != "" {
-		r.Messages = append(r.Messages, message{Role: "system", Content: &req.System})
+		r.Messages = append(r.Messages, message{Role: "system", Content: &body{Text: req.System}})
 	}
-	for i := range req.Messages {
-		r.Messages = append(r.Messages, newMessage(&req.Messages[i], origin, q))
+	history := wire.Rules{Origin: origin, CallIDs: q.callIDs}.Mend(req.Messages)
+	for i := range history {
+		r.Messages = append(r.Messages, newMessage(&history[i], q))
 	}
 	for _, f := range req.Tools {
-		r.Tools, r.ToolChoice = append(r.Tools, newTool(f)), req.ToolChoice
+		t := tool{Type: "function"}
+		t.Function.Name, t.Function.Description = f.Name, f.Description
+		t.Function.Parameters, t.Function.Strict = schemas.Tool(f)
+		r.Tools, r.ToolChoice = append(r.Tools, t), req.ToolChoice
 	}
-	return json.Marshal(&r, lenient)
+	if req.Serial && r.Tools != nil {
+		r.ParallelToolCalls = new(false)
+	}
+	if schemas.Format != nil && (r.Tools == nil || q.schemaWithTools) {
+		r.ResponseFormat = &responseFormat{"json_schema", schemas.Format}
+	}
+	return r
 }
 
-func newTool(f model.Function) tool {
-	t := tool{Type: "function"}
-	t.Function.Name, t.Function.Description = f.Name, f.Description
-	t.Function.Parameters = jsontext.Value(f.Parameters)
-	if len(f.Parameters) == 0 {
-		t.Function.Parameters = jsontext.Value(`{"type":"object","properties":{}}`)
+func newMessage(m *model.Message, q quirks) message {
+	out := message{Role: m.Role, Content: (*body)(m), ToolCallID: m.CallID}
+	if m.Role != model.Assistant {
+		return out
 	}
-	return t
-}
-
-// newMessage translates m, mending whatever would make a server refuse the thread from then on.
-func newMessage(m *model.Message, origin string, q quirks) message {
-	out := message{Role: m.Role, Content: &m.Text}
-	switch {
-	case m.Role == model.Tool:
-		out.ToolCallID = q.callID(m.CallID)
-		return out
-	case m.Role != model.Assistant:
-		return out
-	case m.Text == "" && len(m.Calls) == 0:
-		// Some servers refuse an empty message, and others two user messages in a row.
-		out.Content = new("(no answer)")
-		return out
-	case m.Text == "":
+	if m.Text == "" {
 		out.Content = nil
 	}
-
-	n := nativeOf(m, origin)
+	n := wire.Kept[native](m)
 	out.ReasoningContent, out.ReasoningDetails = n.ReasoningContent, n.ReasoningDetails
 	for i, c := range m.Calls {
-		call := toolCall{ID: q.callID(c.ID), Type: "function", ExtraContent: n.ExtraContent[c.ID]}
-		call.Function.Name, call.Function.Arguments = cmp.Or(c.Name, "unnamed"), c.Arguments
-		if !isObject([]byte(c.Arguments)) {
-			call.Function.Arguments = "{}"
-		}
+		call := toolCall{ID: c.ID, Type: "function", ExtraContent: n.ExtraContent[c.ID]}
+		call.Function.Name, call.Function.Arguments = c.Name, c.Arguments
 		if i == 0 && call.ExtraContent == nil { // only a message's first call is signed
 			call.ExtraContent = q.unsigned
 		}
@@ -130,18 +124,3 @@ func newMessage(m *model.Message, origin string, q quirks) message {
 	}
 	return out
 }
-
-// nativeOf returns what origin needs back with m. That is nothing if another model wrote m, or the
-// same one through another dialect.
-func nativeOf(m *model.Message, origin string) native {
-	if m.Native == nil || m.Native.Origin != origin {
-		return native{}
-	}
-	var n native
-	if json.Unmarshal(m.Native.Data, &n, lenient) != nil {
-		return native{}
-	}
-	return n
-}
-
-func isObject(v jsontext.Value) bool { return v.Kind() == '{' && v.IsValid(lenient) }

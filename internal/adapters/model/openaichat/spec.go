@@ -3,11 +3,12 @@ package openaichat
 import (
 	"context"
 	"net/http"
-	"strings"
+	"time"
 
+	"beadle/internal/adapters/model/gpt"
+	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 	"beadle/internal/ground/definition"
-	"beadle/internal/ground/template"
 )
 
 // Spec defines a model on any server that speaks the dialect.
@@ -17,7 +18,6 @@ type Spec struct {
 	APIKey  string `json:"api_key,omitempty" doc:"Sent as a bearer token. Write it as \"{{secrets.NAME}}\"."`
 
 	http *http.Client
-	host string
 }
 
 // Variant is the provider openai-compatible, whose requests go through client.
@@ -28,26 +28,29 @@ func Variant(client *http.Client) definition.Variant {
 // Check implements [definition.Spec].
 func (s *Spec) Check(c *definition.Check) {
 	c.AdminOnly()
-	base, fixed := template.FixedURL(s.BaseURL)
-	switch at := c.At("base_url"); {
-	case !fixed:
-		at.Errorf("must be a fixed http or https address, such as https://api.openai.com/v1")
-	case strings.HasSuffix(strings.TrimSuffix(base.Path, "/"), "/chat/completions"):
-		at.Errorf("must end before /chat/completions, which is added to it")
-	default:
-		s.host = base.Hostname()
-	}
+	wire.CheckBaseURL(c.At("base_url"), s.BaseURL, "https://api.openai.com/v1", path)
 	c.At("api_key").Credential(s.APIKey)
 }
 
 // Generate implements [model.Provider].
 func (s *Spec) Generate(ctx context.Context, fill model.Credentials, req model.Request) (model.Reply, error) {
-	key, err := fill(s.APIKey, s.host)
+	key, err := fill(s.APIKey, wire.Hostname(s.BaseURL))
 	if err != nil {
 		return model.Reply{}, err
 	}
-	return Client{HTTP: s.http, BaseURL: s.BaseURL, APIKey: key, Model: s.Model}.Generate(ctx, req)
+	return Client{HTTP: s.http, BaseURL: s.BaseURL, APIKey: key, Model: s.Model, Supports: s.Supports}.Generate(ctx, req)
 }
 
-// Objections implements [model.Provider]. Any server may be behind the dialect, so none is known.
-func (*Spec) Objections(model.Request) []model.Objection { return nil }
+// Moderate implements [model.Moderator].
+func (s *Spec) Moderate(ctx context.Context, fill model.Credentials, text string, patience time.Duration) ([]string, error) {
+	return gpt.Moderator{HTTP: s.http, BaseURL: s.BaseURL, APIKey: s.APIKey, Model: s.Model}.Moderate(ctx, fill, text, patience)
+}
+
+// Objections implements [model.Provider].
+func (s *Spec) Objections(req model.Request) []model.Objection {
+	traits := quirksOf(wire.Hostname(s.BaseURL)).traits(s.Model, s.Supports)
+	o := traits.Objections(req)
+	o.Add(traits.NeedsResponses(req), model.ReasoningEffort,
+		"in this dialect it calls tools only when this is none; give the model the provider openai or azure")
+	return o
+}
