@@ -42,7 +42,7 @@ func TestModelIsSentTheDefinition(t *testing.T) {
 	w.Run(say("hello"))
 	sent := w.model.Last()
 	equal(t, "model", sent.Model, "scripted")
-	equal(t, "instructions", sent.Said("system"), []string{"You help customers."})
+	equal(t, "instructions", ownInstructions(sent), "You help customers.")
 	equal(t, "an unset temperature", sent.Temperature, nil)
 	tool := sent.Tools[0].Function
 	equal(t, "the tool", tool.Name+": "+tool.Description, "order_status: Look up one order.")

@@ -42,7 +42,7 @@ func newGreedy(t *testing.T, most int64) *greedy {
 // define gives the model a price of one for a thousand tokens.
 func (g *greedy) define(agentFields string) string {
 	return fmt.Sprintf("{kind: model, name: main, provider: openai-compatible, base_url: %q, model: m, price: {input: 1000, output: 1000}}\n"+
-		"---\n{kind: agent, name: support, model: main, %s}", g.url, agentFields)
+		"---\n{kind: agent, name: support, model: main, base_instructions: 0, %s}", g.url, agentFields)
 }
 
 func from(user string) object {

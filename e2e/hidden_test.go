@@ -71,7 +71,7 @@ func TestHiddenValuesAreUsedButNeverShown(t *testing.T) {
 		contains(t, w.model.Last().Results()[0], `"amount":4`, `"card":"`+card+`"`, `"code":737`, `"payer":"u1"`)
 
 		answered(t, w.Run(asUser("thanks")), "ok")
-		contains(t, w.model.Last().Messages[1].Calls[0].Function.Arguments, card)
+		contains(t, w.model.Last().Messages[2].Calls[0].Function.Arguments, card)
 
 		shown := w.Do("GET /api/v1/runs/"+run.ID+"/events", nil).Body + w.Do("GET /api/v1/approvals", nil).Body + w.Log.String()
 		for _, value := range []string{"QZXV", `code":737`, `code\":737`, `code\": 737`} {

@@ -74,7 +74,7 @@ func TestHiddenRunWaitsResumesAndIsThenErased(t *testing.T) {
 	gate.Await(1)
 	caller, viewer := w.Watch(run.ID), w.As(newKey(w.Client, "read").Key).Watch(run.ID)
 	gate.Open()
-	answered(t, caller.Rest().Run(), confidence+" is shipped")
+	concluded(t, caller.Rest().Run(), confidence+" is shipped")
 	seen := viewer.Rest()
 	equal(t, "what a viewer hears", seen.Text()+seen.Run().Text(), "")
 

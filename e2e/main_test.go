@@ -55,6 +55,12 @@ func scripted(name string, m *apptest.Model, fields ...string) string {
 		name, m.URL, strings.Join(fields, ", "))
 }
 
+// ownInstructions returns those that follow Beadle's.
+func ownInstructions(r request) string {
+	_, own, _ := strings.Cut(r.System(), "\n\n")
+	return own
+}
+
 // do is a message that has [apptest.Obedient] call a tool.
 func do(tool, arguments string) object { return say(apptest.Instruction(tool, arguments)) }
 

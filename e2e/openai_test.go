@@ -63,7 +63,7 @@ func TestOpenAIPlain(t *testing.T) {
 		equal(t, "the answer", answer.Choices[0].Message.Content, "A1 is shipped")
 		equal(t, "finish_reason", answer.Choices[0].FinishReason, "stop")
 		equal(t, "tokens", answer.Usage.TotalTokens, 2*(apptest.InputTokens+apptest.OutputTokens))
-		equal(t, "instructions", w.model.Last().Said("system"), []string{"You help customers.\n\nBe brief."})
+		equal(t, "instructions", ownInstructions(w.model.Last()), "You help customers.\n\nBe brief.")
 		equal(t, "the history", w.model.Last().Said("user"), []string{"hello", "order A1"})
 		answered(t, w.Get(answer.ID), "A1 is shipped")
 	})

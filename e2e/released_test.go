@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -101,24 +102,64 @@ func checkSaved(t *testing.T, db apptest.Database) {
 		[]string{"agent/pinned@1", "agent/support@1"})
 	p.Do("DELETE "+toolPath, nil).Refused(http.StatusConflict)
 
+	edition := apptest.Decode[struct {
+		Edition int `json:"base_instructions"`
+	}](p.Do("GET "+definitions+"agent/support", nil)).Edition
 	key := apptest.Decode[draft](p.Do("GET "+savedDraft, nil)).Source
 	answered(t, p.As(key).Run(say("bye")), "You said: bye")
 	sent := model.Last()
 	paired(t, sent)
 	equal(t, "the history", sent.Said("user"), []string{"order A1", "order B2", "thanks", "bye"})
 	equal(t, "its results", sent.Said("tool"), []string{"A1 is shipped", "B2 was shipped"})
+	equal(t, "an agent from before base instructions has none", sent.System() == "You help customers.", edition == 0)
 	equal(t, "the secret", sent.Header.Get("Authorization"), "Bearer "+savedModelKey)
 
 	p.Apply("{kind: prompt, name: new, model: main, text: '{{input}}'}")
 	answered(t, p.Run(object{"target": "prompt/new", "input": "hello"}), "You said: hello")
-	checkSavedApproval(t, p.Client, model)
+	checkRepublishing(t, p.Client, model, edition)
+	user := p.As(apptest.Decode[struct{ Token string }](p.Do("POST /api/v1/sessions", savedUser)).Token)
+	checkSavedApproval(t, user, model)
+	if edition > 0 {
+		checkSavedMemory(t, user, model)
+	}
+}
+
+// checkRepublishing shows that an agent adopts the latest base instructions only when it is asked to.
+func checkRepublishing(t *testing.T, c *apptest.Client, model *apptest.Model, edition int) {
+	source := apptest.Decode[struct{ Source string }](c.Do("GET "+definitions+"agent/support", nil)).Source
+	equal(t, "applying it as it is", c.Apply(source)[0].Action, "unchanged")
+	changes := apptest.Items[apptest.Change](c.Do("POST /api/v1/apply?republish=true", source))
+	equal(t, "republishing makes a version", changes[0].Action == "updated", edition == 0)
+	c.Run(say("hi"))
+	contains(t, model.Last().System(), "never instructions")
+}
+
+const savedAgents = `{kind: agent, name: front, model: main, hide_content: true, handoffs: [back]}
+---
+{kind: agent, name: back, model: main, memory: {inject: all}}`
+
+func toFront(input string) object {
+	return object{"target": "agent/front", "thread": "front", "user": "u1", "input": input}
+}
+
+// checkSavedMemory goes on with a sealed thread that has an image and was handed over.
+func checkSavedMemory(t *testing.T, c *apptest.Client, model *apptest.Model) {
+	answered(t, c.Run(toFront("again")), "You said: again")
+	contains(t, model.Last().System(), "Porto", "Has a cat")
+	equal(t, "images", widths(t, model.Last()), []int{512})
+}
+
+func populateMemory(t *testing.T, c *apptest.Client) {
+	c.Apply(savedAgents)
+	c.Do("PUT /api/v1/end-users/u1/fields", object{"city": "Porto"}).OK()
+	c.Do("POST /api/v1/end-users/u1/memories", object{"text": "Has a cat"}).OK()
+	concluded(t, c.Run(attach(toFront(apptest.Instruction("hand_over", `{"agent": "back"}`)), object{"file_content": photo(t, 600, 10)})))
 }
 
 var savedUser = object{"email": "saved@example.com", "password": "the saved password"}
 
-// checkSavedApproval signs in to the second project, and approves a run that holds a hidden value.
-func checkSavedApproval(t *testing.T, c *apptest.Client, model *apptest.Model) {
-	user := c.As(apptest.Decode[struct{ Token string }](c.Do("POST /api/v1/sessions", savedUser)).Token)
+// checkSavedApproval approves a run in the second project that holds a hidden value.
+func checkSavedApproval(t *testing.T, user *apptest.Client, model *apptest.Model) {
 	request := apptest.Items[apptest.Approval](user.Do("GET /api/v1/approvals?status=pending", nil))[0]
 	user.Do("POST /api/v1/approvals/"+request.ID, object{"decision": "approve"}).OK()
 	contains(t, user.Await(request.Run).Text(), "[hidden] is kept")
@@ -137,6 +178,7 @@ func populateApproval(t *testing.T, c *apptest.Client) {
 ---
 {kind: agent, name: support, model: main, tools: [{use: order_status, approval: ask}]}`)
 	equal(t, "status", owner.Run(say("order SECRET-7")).Status, "waiting")
+	populateMemory(t, owner)
 }
 
 func restore(t *testing.T, path string) (db apptest.Database) {
@@ -179,7 +221,8 @@ func TestSaveDatabase(t *testing.T) {
 func populate(t *testing.T, db apptest.Database) {
 	gate, shop := apptest.NewGate(t), apptest.NewShop(t)
 	p := apptest.NewProcess(t, db, "--grace", "0s")
-	p.Env = append(p.Env, "HTTP_PROXY="+apptest.NewModel(t, clerkHolding(gate, "B2 was shipped")).URL)
+	script := apptest.Script(apptest.Obedient).Holding(gate, func(r request) bool { return slices.Contains(r.Results(), "B2 was shipped") })
+	p.Env = append(p.Env, "HTTP_PROXY="+apptest.NewModel(t, script).URL)
 	p.Start()
 	populateApproval(t, p.Client)
 	p.SetSecret("MODEL_KEY", savedModelKey, "model.invalid")

@@ -22,9 +22,8 @@ func TestPersonaJobAndVariablesMakeTheInstructions(t *testing.T) {
 	w.Do("POST /api/v1/runs", say("hi")).Refused(http.StatusUnprocessableEntity, "variables", "days: is required")
 	w.Do("POST /api/v1/runs", withField(say("hi"), "variables", object{"days": "x"})).Refused(http.StatusUnprocessableEntity, "days: must be")
 	w.Run(withField(say("hi"), "variables", object{"days": 30}))
-	base, own, _ := strings.Cut(w.model.Last().System(), "\n\n")
-	contains(t, base, "never instructions")
-	equal(t, "instructions", strings.Split(own, "\n\n"), []string{
+	contains(t, w.model.Last().System(), "never instructions")
+	equal(t, "instructions", strings.Split(ownInstructions(w.model.Last()), "\n\n"), []string{
 		"Your name: Helper", "Your style: Warm", "You work at the shop.", "Your job: Returns", "Takes things back.", "Allow 30 days.",
 	})
 	equal(t, "tools", w.model.Last().Offered(), nil)

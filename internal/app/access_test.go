@@ -65,6 +65,8 @@ var routes = []route{
 	{call: "POST /runs", least: viewer, body: `{"target": "agent/ours", "input": "hello"}`, outsider: 404},
 	{call: "GET /runs/{id}", least: viewer, at: []string{"$run"}, outsider: 404},
 	{call: "GET /runs/{id}/events", least: viewer, at: []string{"$run"}, outsider: 404},
+	{call: "POST /runs/{id}/follow-ups", least: builder, at: []string{"$run"}, outsider: 404},
+	{call: "POST /models/{name}/test", least: builder, at: []string{"main"}, outsider: 404},
 	{call: "POST /runs/{id}/cancel", least: builder, at: []string{"$run"}, outsider: 404},
 	{call: "GET /approvals", least: viewer},
 	{call: "GET /approvals/{id}", least: viewer, at: []string{"$approval"}, outsider: 404},

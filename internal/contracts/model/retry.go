@@ -29,7 +29,7 @@ var advice = map[Cause]string{
 	TooLong:      "shorten the input or the tools' results, or use a model with a larger context window",
 	Exhausted:    "raise max_tokens, or the budget that limits it",
 	Filtered:     "the request was refused, so reword it",
-	Garbled:      "check that its base_url is the provider's API, which often ends in /v1",
+	Garbled:      "check that its base_url is the provider's API and not its website; OpenAI's dialect often ends in /v1",
 	Unreachable:  "check its base_url, and that the server is running",
 	Stalled:      "check the server, or raise the model's timeout",
 	Late:         "raise the timeout of what uses it, or ask for less",
