@@ -34,7 +34,9 @@ type Transport func(*http.Request) (*http.Response, error)
 func (f Transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
 // Client returns a client that f answers.
-func (f Transport) Client() *http.Client { return &http.Client{Transport: f} }
+func (f Transport) Client() *http.Client {
+	return &http.Client{Transport: f} //nolint:forbidigo // it never dials
+}
 
 // A Server gives every request the same response, and remembers the last.
 type Server struct {

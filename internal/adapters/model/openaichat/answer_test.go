@@ -55,7 +55,7 @@ func TestTextAndReasoning(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			got := listen(t, answering(tt.body), model.Request{}).Message
+			got := listen(t, answering(tt.body)).Message
 			if got.Role != model.Assistant || got.Text != tt.text || got.Reasoning != tt.reasoning {
 				t.Errorf("got %.200s, want text %.50q and reasoning %q", modeltest.JSON(got), tt.text, tt.reasoning)
 			}
@@ -138,7 +138,7 @@ func TestCalls(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			var got []string
 			seen := map[string]bool{"": true}
-			for _, c := range listen(t, answering(tt.body+stop+done), model.Request{}).Message.Calls {
+			for _, c := range listen(t, answering(tt.body+stop+done)).Message.Calls {
 				if seen[c.ID] || c.Cut {
 					t.Errorf("call %+v is cut, or has no id of its own", c)
 				}
@@ -157,7 +157,7 @@ func TestCalls(t *testing.T) {
 
 func TestOutputLimitCutsTheLastCall(t *testing.T) {
 	body := piece(0, "a", "f", "{}") + piece(1, "b", "f", "{}") + finish("length") + stop + done
-	got := listen(t, answering(body), model.Request{})
+	got := listen(t, answering(body))
 	if c := got.Message.Calls; !got.Truncated || len(c) != 2 || c[0].Cut || !c[1].Cut {
 		t.Errorf("got %s", modeltest.JSON(got))
 	}
@@ -195,7 +195,7 @@ func TestUsage(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			body := texts("hi") + stop + modeltest.Events("{"+tt.fields+"}", `{"usage":{"prompt_tokens":0}}`) + done
-			if got := listen(t, answering(body), model.Request{}).Usage; got != tt.want {
+			if got := listen(t, answering(body)).Usage; got != tt.want {
 				t.Errorf("got %+v, want %+v", got, tt.want)
 			}
 		})

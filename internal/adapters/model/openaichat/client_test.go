@@ -82,7 +82,7 @@ func TestConnectionLeftOpenAfterDone(t *testing.T) {
 		send(w, texts("a")+stop+done)
 		hang(r)
 	})
-	if got := listen(t, c, model.Request{}).Message.Text; got != "a" {
+	if got := listen(t, c).Message.Text; got != "a" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -95,7 +95,7 @@ func TestConnectionIsReused(t *testing.T) {
 	const turns = 10
 	connections := map[string]bool{}
 	for range turns {
-		connections[listen(t, c, model.Request{}).Message.Text] = true
+		connections[listen(t, c).Message.Text] = true
 	}
 	// A busy machine may miss the grace now and then.
 	if len(connections) > turns/2 {

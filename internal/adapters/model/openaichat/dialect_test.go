@@ -23,9 +23,10 @@ var dialect = modeltest.Dialect{
 func write(a modeltest.Answer, stream bool) modeltest.Response {
 	const head = `{"id":"chatcmpl-CZg7YDuKZbLtDRhVqQ8sAz1x","object":"chat.completion.chunk","created":1700000000,"model":"m","choices":[`
 	field, reason := "content", "stop"
-	if a.Stop == modeltest.Refusal {
+	switch a.Stop {
+	case modeltest.Refusal:
 		field = "refusal"
-	} else if a.Stop == modeltest.AtLimit {
+	case modeltest.AtLimit:
 		reason = "length"
 	}
 	u := a.Usage

@@ -78,10 +78,10 @@ func answering(body string) Client {
 }
 
 // listen streams an answer that must succeed, and checks that its pieces add up to its text.
-func listen(t modeltest.Reporter, c Client, req model.Request) model.Reply {
+func listen(t modeltest.Reporter, c Client) model.Reply {
 	t.Helper()
 	var heard strings.Builder
-	req.OnText = func(s string) { heard.WriteString(cmp.Or(s, "(an empty piece)")) }
+	req := model.Request{OnText: func(s string) { heard.WriteString(cmp.Or(s, "(an empty piece)")) }}
 	reply, err := c.Generate(context.Background(), req)
 	if err != nil {
 		t.Fatalf("Generate: %v", err)

@@ -74,7 +74,7 @@ func TestAnyChunkingGivesTheSameReply(t *testing.T) {
 			reads = append(reads, strings.NewReader(p))
 		}
 		c := inMemory(func(*http.Request) io.Reader { return io.MultiReader(reads...) })
-		if got := listen(t, c, model.Request{}).Message; !reflect.DeepEqual(got, want) {
+		if got := listen(t, c).Message; !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	})

@@ -116,7 +116,7 @@ func TestNativeReturnsOnlyToItsOrigin(t *testing.T) {
 		detail("text", `"signature":"s1"`), detail("text", `"text":"c","signature":"s2"`),
 		detail("encrypted", `"data":"d1"`), detail("encrypted", `"data":"d2"`), signed,
 	) + stop)
-	req := model.Request{Messages: []model.Message{listen(t, c, model.Request{}).Message}}
+	req := model.Request{Messages: []model.Message{listen(t, c).Message}}
 
 	bare := `{"role":"assistant","tool_calls":[{` + call + `}]}`
 	for settings, want := range map[Client]string{
@@ -133,7 +133,7 @@ func TestNativeReturnsOnlyToItsOrigin(t *testing.T) {
 			t.Errorf("%s at %s: got %s, want %s", settings.Model, settings.BaseURL, got, want)
 		}
 	}
-	if m := listen(t, answering(whole(`"reasoning_content":"r"`)), model.Request{}).Message; m.Native != nil {
+	if m := listen(t, answering(whole(`"reasoning_content":"r"`))).Message; m.Native != nil {
 		t.Errorf("a message without calls keeps %s", m.Native.Data)
 	}
 }

@@ -15,19 +15,20 @@ type Answer interface {
 	Usage() model.Usage
 	// Reply returns the finished answer of the model at origin. It need not set Usage.
 	Reply(origin string) (model.Reply, error)
-
-	response() *Response
+	Attach(*Response) *Response
 }
 
-func (r *Response) response() *Response { return r }
+// Attach makes r, which an [Answer] embeds, the response that has arrived.
+func (r *Response) Attach(arrived *Response) *Response {
+	*r = *arrived
+	return r
+}
 
 // Ask sends p for req, and reads the response into a. With an error, the reply holds only usage.
 func (p *Post) Ask(ctx context.Context, req model.Request, origin string, a Answer) (reply model.Reply, err error) {
 	p.Patience, p.OnText = req.Patience, req.OnText
-	err = p.Send(ctx, func(fresh *Response) *model.Error {
-		r := a.response()
-		*r = *fresh
-		if fail := r.Decode(a); fail != nil {
+	err = p.Send(ctx, func(r *Response) *model.Error {
+		if fail := a.Attach(r).Decode(a); fail != nil {
 			return fail
 		}
 		return a.Verdict()
