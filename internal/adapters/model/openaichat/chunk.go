@@ -43,6 +43,12 @@ type content struct{ text, thought, refusal string }
 // UnmarshalJSONFrom implements [json.UnmarshalerFrom].
 func (c *content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	switch dec.PeekKind() {
+	case '"': // nearly every chunk, so it is spared the reflection
+		token, err := dec.ReadToken()
+		if err == nil {
+			c.text = token.String()
+		}
+		return err
 	case '[':
 		var parts []content
 		err := json.UnmarshalDecode(dec, &parts)

@@ -106,5 +106,5 @@ func (r *reader) nextLine() ([]byte, error) {
 		}
 		line = r.line
 	}
-	return bytes.TrimRight(line, "\r\n"), err
+	return bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")), err
 }
