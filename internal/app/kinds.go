@@ -4,6 +4,8 @@ import (
 	"net/http"
 
 	"beadle/internal/adapters/model/anthropic"
+	"beadle/internal/adapters/model/bedrock"
+	"beadle/internal/adapters/model/gemini"
 	"beadle/internal/adapters/model/openaichat"
 	"beadle/internal/adapters/model/responses"
 	"beadle/internal/adapters/tool/rest"
@@ -31,6 +33,9 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 			responses.OpenAIVariant(models),
 			responses.AzureVariant(models),
 			anthropic.Variant(models),
+			gemini.Variant(models),
+			gemini.VertexVariant(models),
+			bedrock.Variant(models),
 		),
 		prompt.Kind,
 		definition.NewFamily(tool.Kind, "type",
