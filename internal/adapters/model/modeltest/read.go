@@ -78,8 +78,7 @@ func CheckClosed(t testing.TB, schema gjson.Result, allRequired bool) {
 	}
 }
 
-// Request returns the request that has the given fields, with the replies that were given so far in
-// place of the assistant's messages.
+// Request returns what would be asked to send s, with replies in place of the assistant's messages.
 func (s Sent) Request(replies []model.Message) model.Request {
 	req := model.Request{
 		System: s.System, Tools: s.Tools, ToolChoice: s.ToolChoice, Temperature: s.Temperature, MaxTokens: s.MaxTokens,

@@ -25,10 +25,16 @@ func TestAzureAddressAsPasted(t *testing.T) {
 
 var entra = map[string]any{"tenant_id": "t", "client_id": "app", "client_secret": "{{secrets.APP}}", "authority": "http://login.test"}
 
-func TestEntraAndKeyExcludeEachOther(t *testing.T) {
-	if _, problems := azure.Parse(nil, map[string]any{"entra": entra}); !strings.Contains(fmt.Sprint(problems), "only one of") {
-		t.Errorf("problems = %v", problems)
-	}
+func TestDefinitionsThatAreRefused(t *testing.T) {
+	azure.WantProblems(t, map[string]map[string]any{
+		"only one of": {"entra": entra},
+		"base_url":    {"base_url": nil},
+		"tenant_id":   {"api_key": nil, "entra": map[string]any{"tenant_id": "../x", "client_id": "a", "client_secret": "{{secrets.A}}"}},
+	})
+	openAI.WantProblems(t, map[string]map[string]any{
+		"must end before /responses": {"base_url": "http://model.test/v1/responses"},
+		"fixed http":                 {"base_url": "model.test"},
+	})
 }
 
 func TestEntra(t *testing.T) {

@@ -35,3 +35,11 @@ func Parameters(f model.Function) jsontext.Value {
 // Count keeps a nonsensical number of tokens from overflowing or going negative in the accounts.
 // It takes a float because some servers write 12.0.
 func Count(n float64) int64 { return int64(min(max(n, 0), 1<<40)) }
+
+// Arguments returns as compact text the arguments that a provider gave as JSON. Null counts as none.
+func Arguments(v jsontext.Value) string {
+	if v.Kind() == 'n' || v.Compact(Lenient) != nil {
+		return ""
+	}
+	return string(v)
+}

@@ -40,3 +40,6 @@ func HasImages(req model.Request) bool {
 func (o *Objections) Images(req model.Request, sees bool) {
 	o.Add(!sees && HasImages(req), model.Images, "it cannot see images; use a model that can")
 }
+
+// NoSerial is the harmless objection of a provider that cannot be asked for one call at a time.
+const NoSerial = "it may still ask for several calls at once, which Beadle then runs one at a time"
