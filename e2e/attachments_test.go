@@ -6,6 +6,8 @@ import (
 	"image"
 	"image/png"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -44,6 +46,12 @@ func TestImagesAreSeenAndThenAge(t *testing.T) {
 			w.Apply(w.support() + "old_images: " + aging)
 			w.Run(say("and now?"))
 			equal(t, aging, widths(t, w.model.Last()), want)
+		}
+		if db.URL == "" {
+			must(t, os.RemoveAll(filepath.Join(db.Dir, "files")))
+			w.Apply(w.support())
+			answered(t, w.Run(say("lost?")), "You said: lost?")
+			contains(t, w.model.Last().Said("user")[0], "no longer shown")
 		}
 	})
 }

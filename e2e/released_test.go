@@ -181,6 +181,11 @@ func populateApproval(t *testing.T, c *apptest.Client) {
 	populateMemory(t, owner)
 }
 
+// filesOf is the folder of the files that go with a saved SQLite database.
+func filesOf(path string) string {
+	return filepath.Join("testdata/files", strings.TrimSuffix(filepath.Base(path), sqliteExt))
+}
+
 func restore(t *testing.T, path string) (db apptest.Database) {
 	t.Helper()
 	packed, err := os.ReadFile(path)
@@ -195,6 +200,9 @@ func restore(t *testing.T, path string) (db apptest.Database) {
 	} else {
 		db = apptest.SQLite(t)
 		writeFile(t, db.Dir, "beadle.db", string(data))
+		if _, err := os.Stat(filesOf(path)); err == nil {
+			must(t, os.CopyFS(filepath.Join(db.Dir, "files"), os.DirFS(filesOf(path))))
+		}
 	}
 	return db
 }
@@ -214,6 +222,7 @@ func TestSaveDatabase(t *testing.T) {
 		data, err := os.ReadFile(filepath.Join(db.Dir, "beadle.db"))
 		must(t, err)
 		save(t, path+sqliteExt, data)
+		must(t, os.CopyFS(filesOf(path), os.DirFS(filepath.Join(db.Dir, "files"))))
 	})
 }
 

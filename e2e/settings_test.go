@@ -149,7 +149,7 @@ func TestEveryTemplateRuns(t *testing.T) {
 		contains(t, command(node.Client, "").OK(t, "run", template.Name, template.Try), want[template.Name])
 	}
 	exited(t, alone.Run(t, "init", "support", dir), 1, "support.yaml", "exists")
-	exited(t, alone.Run(t, "init", "suport"), 1, `"support"`)
+	exited(t, alone.Run(t, "init", "supprt"), 1, `"support"`)
 	for _, provider := range starter.Providers {
 		dir := t.TempDir()
 		alone.OK(t, "init", "extractor", dir, "--provider", provider.Name)

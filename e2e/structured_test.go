@@ -27,6 +27,8 @@ func TestAnswersThatFitAreAccepted(t *testing.T) {
 		equal(t, "model calls", len(w.model.Requests())-before, 1)
 	}
 	contains(t, w.model.Last().System(), `"enum":["shipped","lost"]`)
+	w.Apply(offering() + verdictSchema)
+	w.Run(as("", say(`{"state": "lost"}`)))
 	contains(t, w.model.Last().Body, "response_format")
 }
 

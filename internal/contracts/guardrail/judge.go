@@ -30,11 +30,12 @@ func (set Set) Judge(ctx context.Context, s run.Scope, text string, own definiti
 			}
 			return err
 		})
-		if run.Recoverable(err) {
+		switch {
+		case run.Recoverable(err):
 			return Verdict{}, run.Failure(fmt.Errorf("guardrail %s could not check the text, so it was held back: %w", g.name, err))
-		} else if err != nil {
+		case err != nil:
 			return Verdict{}, err
-		} else if step.Blocked != "" {
+		case step.Blocked != "":
 			return g.blocks(), nil
 		}
 	}

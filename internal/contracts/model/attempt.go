@@ -104,14 +104,20 @@ func (c caller) withImages() (messages []Message, err error) {
 		return c.Messages, nil
 	}
 	messages = slices.Clone(c.Messages)
-	for i := range messages {
-		images := slices.Clone(messages[i].Images)
-		for j := 0; err == nil && j < len(images); j++ {
-			images[j].Data, err = c.scope.Load(images[j].File)
+	for i, m := range c.Messages {
+		messages[i].Images = nil
+		for _, image := range m.Images {
+			switch image.Data, err = c.scope.Load(image.File); {
+			case errors.Is(err, run.ErrGone): // or the thread could never answer again
+				messages[i].Text += NoImage
+			case err != nil:
+				return nil, err
+			default:
+				messages[i].Images = append(messages[i].Images, image)
+			}
 		}
-		messages[i].Images = images
 	}
-	return messages, err
+	return messages, nil
 }
 
 // record reviews a reply, and writes it into its step.

@@ -50,6 +50,9 @@ type Image struct {
 	Data []byte `json:"-"`
 }
 
+// NoImage follows the text of a message whose image is left out.
+const NoImage = "\n\n(An image was attached here, and is no longer shown.)"
+
 // Call is a model's request to run a tool.
 type Call struct {
 	// ID is never empty, and is unique within its message.

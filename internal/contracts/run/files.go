@@ -2,8 +2,10 @@ package run
 
 import (
 	"context"
+	"errors"
 
 	"beadle/internal/ground/db"
+	"beadle/internal/ground/fault"
 	"beadle/internal/ground/file"
 )
 
@@ -31,12 +33,22 @@ func (s Scope) Save(name string, data []byte) error {
 	})
 }
 
+// ErrGone is a file that is no longer stored, as after a database was restored without its files.
+var ErrGone = errors.New("the file is no longer stored")
+
 // Load reads a file that this run or an earlier one saved.
 func (s Scope) Load(stored Stored) (data []byte, err error) {
+	gone := false
 	err = s.Database(func(ctx context.Context, _ *db.DB) (err error) {
 		data, err = s.x.Files.Get(ctx, file.Key{Project: s.x.row.Project, Run: stored.Run, Name: stored.Name})
+		if gone = fault.KindOf(err) == fault.NotFound; gone {
+			return nil
+		}
 		return err
 	})
+	if gone {
+		return nil, ErrGone
+	}
 	return data, err
 }
 

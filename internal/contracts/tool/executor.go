@@ -17,11 +17,12 @@ func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) 
 		req.Input = json.RawMessage("{}")
 	}
 	_, t, err := definition.Resolve[Tool](c, def.Ref)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if len(req.Files) > 0 {
+	case len(req.Files) > 0:
 		return fault.New(fault.Invalid, "files: %s takes none; send them to an agent or a prompt", def.Latest())
-	} else if req.Input[0] != '{' {
+	case req.Input[0] != '{':
 		return fault.New(fault.Invalid, "the input of %s must be a JSON object that holds its arguments", def.Latest())
 	}
 	req.Hidden = append(HiddenBy(c, def.Ref, req), t.Settings().signature.HiddenIn(string(req.Input))...)

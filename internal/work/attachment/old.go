@@ -25,7 +25,7 @@ func (a Aging) Apply(earlier []model.Message) {
 		switch room -= len(m.Images); {
 		case len(m.Images) == 0:
 		case a == Drop || room < 0:
-			m.Text, m.Images = m.Text+"\n\n(An image was attached here, and is no longer shown.)", nil
+			m.Text, m.Images = m.Text+model.NoImage, nil
 		case a != Keep:
 			m.Images = slices.Clone(m.Images)
 			for j := range m.Images {
