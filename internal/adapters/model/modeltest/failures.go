@@ -143,7 +143,9 @@ func (t trial) stall() {
 	r := t.Write(Hello, t.stream)
 	for _, n := range []int{0, strings.Index(r.Body, "lo,")} {
 		t.onFakeClock(func(t trial) {
-			_, err := t.dripping(r, n, 0).Generate(t.Context(), Fill, t.request())
+			ctx, cancel := context.WithTimeout(t.Context(), 10*patience) // so that a fault fails, and does not hang
+			defer cancel()
+			_, err := t.dripping(r, n, 0).Generate(ctx, Fill, t.request())
 			WantFailure(t, err, model.Stalled, patience.String())
 		})
 	}
