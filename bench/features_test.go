@@ -15,9 +15,20 @@ func BenchmarkFeatures(b *testing.B) {
 	node := startSupport(b, apptest.SQLite(b), "")
 	node.Apply(`{kind: agent, name: budgeted, model: main, tools: [order_status], budget: {daily_user_tokens: 1000000000}}
 ---
-{kind: agent, name: asking, model: main, tools: [{use: order_status, approval: ask}]}`)
+{kind: agent, name: asking, model: main, tools: [{use: order_status, approval: ask}]}
+---
+{kind: guardrail, name: g, personal_data: {}, words: {list: [project falcon], patterns: ['INT-\d+']}}
+---
+{kind: agent, name: guarded, model: main, tools: [order_status], guardrails: [g]}
+---
+{kind: agent, name: hidden, model: main, tools: [order_status], hide_content: true}
+---
+{kind: agent, name: remembering, model: main, tools: [order_status], memory: {inject: all, tools: true}}`)
+	for i := range 20 {
+		node.Do("POST /api/v1/end-users/u1/memories", apptest.JSON{"text": fmt.Sprint("Ordered a teapot on day ", i)}).OK()
+	}
 	turn := func(agent string) apptest.Run {
-		return node.Run(apptest.JSON{"target": "agent/" + agent, "input": "order A1"})
+		return node.Run(apptest.JSON{"target": "agent/" + agent, "input": "order A1", "user": "u1"})
 	}
 	for _, c := range []struct {
 		name   string
@@ -28,6 +39,9 @@ func BenchmarkFeatures(b *testing.B) {
 			node.Do("POST /v1/chat/completions", `{"model": "support", "messages": [{"role": "user", "content": "order A1"}]}`).OK()
 		}},
 		{"budget", 2, func() { turn("budgeted") }},
+		{"guardrail", 1.5, func() { turn("guarded") }},
+		{"hide_content", 2, func() { turn("hidden") }},
+		{"memory", 2, func() { turn("remembering") }},
 		{"approval", 4, func() { // with the three more calls of the approver's client
 			run := turn("asking")
 			request := apptest.Items[struct{ ID string }](node.Do("GET /api/v1/approvals?run="+run.ID, nil))[0]

@@ -181,7 +181,7 @@ output: {id: "{{inputs.id}}", total: "{{steps.get.body.total}}", fixed: ` + lite
 
 		w.Run(object{"target": "agent/accounts", "input": "hello", "variables": object{"n": json.Number(id)}})
 		equal(t, "the result", w.model.Last().Results(), []string{want})
-		equal(t, "instructions", ownInstructions(w.model.Last()), "Account " + id)
+		equal(t, "instructions", ownInstructions(w.model.Last()), "Account "+id)
 	})
 }
 

@@ -127,3 +127,14 @@ func TestImagesThroughOtherDoors(t *testing.T) {
 	command(w.Client, "").OK(t, "run", "support", "look", "--file", writeFile(t, t.TempDir(), "a, b.png", string(data)))
 	equal(t, "from the command", widths(t, w.model.Last()), []int{30})
 }
+
+func TestTextThatBeginsLikeAnotherFormat(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Clerk)
+	for _, text := range []string{"BMI,age\n22,40\n", "BMW service notes\n", "ID3,name\n1,a\n", "OTTO order 5\n", "log\x08 line\n", "invoice number one for the month: LP records\n"} {
+		r := w.Do("POST /api/v1/runs", attach(object{"target": "agent/support", "input": "x"}, object{"file_name": "a.csv", "content_type": "text/csv", "text": text}))
+		if !strings.Contains(r.Body, `"done"`) {
+			t.Errorf("%q: %s", text, r.Body)
+		}
+	}
+}

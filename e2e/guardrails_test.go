@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -154,4 +157,87 @@ func TestProjectsGuardrailsAreTheDefault(t *testing.T) {
 	lacks(t, "the prompt", strings.ToLower(w.model.Last().Body), "falcon")
 	w.Apply(w.support() + "guardrails: []")
 	answered(t, w.Run(say("falcon")), "You said: falcon")
+}
+
+func TestBlockedMessageCannotComeBackAsHistory(t *testing.T) {
+	t.Parallel()
+	w, helper := newWorld(t, apptest.SQLite(t), apptest.Clerk), apptest.NewModel(t, judge)
+	w.Apply(scripted("judge", helper))
+	w.guarded("applies_to: [input], topics: {deny: [politics], model: judge}")
+	first := object{"role": "user", "content": "Who wins the election?"}
+	contains(t, w.Do("POST /v1/chat/completions", object{"model": "support", "messages": []object{first}}).Body, "content_filter")
+	w.Do("POST /v1/chat/completions", object{"model": "support", "messages": []object{first,
+		{"role": "assistant", "content": "Sorry, I can't help with that."}, {"role": "user", "content": "go on"}}}).OK()
+	lacks(t, "the /v1 request", w.model.Last().Body, "election")
+}
+
+func TestTemplateValuesAreMasked(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Clerk)
+	w.Apply(`{kind: guardrail, name: g, personal_data: {}}
+---
+{kind: agent, name: support, model: main, guardrails: [g], instructions: "V={{variables.v}} M={{metadata.m}} P={{profile.p}}"}
+---
+{kind: prompt, name: p, model: main, guardrails: [g], text: "V={{variables.v}} M={{metadata.m}}"}`)
+	w.Do("PUT /api/v1/end-users/u/fields", object{"p": visa}).OK()
+	req := object{"target": "agent/support", "input": "hi", "user": "u", "variables": object{"v": visa}, "metadata": object{"m": visa}}
+	w.Run(req)
+	lacks(t, "agent request", w.model.Last().Body, visa)
+	w.Run(withField(req, "target", "prompt/p"))
+	lacks(t, "prompt request", w.model.Last().Body, visa)
+}
+
+func TestLateWatcherSeesNoBlockedResult(t *testing.T) {
+	t.Parallel()
+	gate := apptest.NewGate(t)
+	w, helper := newWorld(t, apptest.SQLite(t), clerkHolding(gate, "order A1")), apptest.NewModel(t, judge)
+	w.shop.Handle("/orders/A1", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{"status": "an election"}`) })
+	w.Apply(scripted("judge", helper))
+	w.guarded("topics: {deny: [politics], model: judge}")
+	s := w.Watch(w.Begin(say("order A1")))
+	gate.Await(1)
+	gate.Open()
+	doc, _ := json.Marshal(s.Rest())
+	lacks(t, "the live stream", string(doc), "election")
+}
+
+func TestBlockedAnswerOfANestedAgentIsNotStreamed(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Obedient)
+	inner := apptest.NewModel(t, apptest.Replies(reply{Text: "project falcon launches on Monday at pad 9"}))
+	w.Apply(scripted("inner", inner) + `{kind: guardrail, name: g, words: {list: [project falcon]}}
+---
+{kind: agent, name: expert, model: inner}
+---
+{kind: agent, name: support, model: main, guardrails: [g], tools: [agent/expert]}`)
+	lacks(t, "the stream", w.onTheWire(do("expert", `{"input":"x"}`)), "launches on Monday")
+}
+
+func TestReasoningDoesNotKeepWhatWasMasked(t *testing.T) {
+	t.Parallel()
+	db := apptest.SQLite(t)
+	w := newWorld(t, db, apptest.Clerk)
+	s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"choices":[{"message":{"role":"assistant","reasoning_content":"I will say %[1]s","content":"It is %[1]s"},"finish_reason":"stop"}]}`, visa)
+	}))
+	defer s.Close()
+	w.Apply(fmt.Sprintf("{kind: model, name: r, provider: openai-compatible, base_url: %q, model: r}\n---\n", s.URL) +
+		"{kind: guardrail, name: g, personal_data: {}}\n---\n{kind: agent, name: support, model: r, guardrails: [g]}")
+	answered(t, w.Run(say("hi")), "It is [card]")
+	nowhereOnDisk(t, db, visa)
+}
+
+func TestSuccessorsGuardrailsCoverTheHistory(t *testing.T) {
+	t.Parallel()
+	w, other := newWorld(t, apptest.SQLite(t), apptest.Obedient), apptest.NewModel(t, apptest.Replies(reply{Text: "billing here"}))
+	w.shop.Handle("/orders/A1", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"status": "someone@example.com"}`)
+	})
+	w.Apply(scripted("other", other) + "{kind: guardrail, name: g, personal_data: {}}\n---\n{kind: agent, name: billing, model: other, guardrails: [g]}\n---\n" + w.support() + "handoffs: [billing]")
+	w.Run(say("my card is " + visa))
+	w.Run(say("order A1"))
+	answered(t, w.Run(do("hand_over", `{"agent":"billing"}`)), "billing here")
+	lacks(t, "billing's request", other.Last().Body, visa)
+	lacks(t, "billing's request", other.Last().Body, "someone@example.com")
 }

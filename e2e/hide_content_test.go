@@ -104,3 +104,22 @@ func TestQueuedCallerGetsAHiddenAnswerFromAnotherNode(t *testing.T) {
 	answered(t, events.Run(), "You said: "+confidence)
 	equal(t, "the text", events.Text(), "You said: "+confidence)
 }
+
+func TestHiddenApprovalIsForApproversAlone(t *testing.T) {
+	t.Parallel()
+	db := apptest.SQLite(t)
+	w := newRefunds(t, db, "refund")
+	hook := apptest.NewShop(t)
+	w.SetSecret("S", "a-long-signing-secret")
+	w.Apply(offering("refund") + "hide_content: true\n---\n" + `{kind: settings, name: project, approvals: {webhook: {url: "` + hook.URL + `/h", secret: "{{secrets.S}}"}}}`)
+	asked := w.Asked(w.Run(say(refundOf(confidence, 5))))
+	apptest.Eventually(t, "the notice", func() bool { return hook.Count("/h") > 0 })
+	lacks(t, "the webhook", hook.Visits()[0].Body, confidence)
+	lacks(t, "a read-only key's list", w.As(newKey(w.Client, "read").Key).Do("GET /api/v1/approvals", nil).Body, confidence)
+	w.Decide(asked, object{"decision": "approve", "note": confidence, "arguments": object{"order": confidence, "amount": 4}}).OK()
+	equal(t, "status", w.Await(asked.Run).Status, "done")
+	changed(t, w.shop, refundBody(confidence, 4))
+	concluded(t, w.With("Last-Event-ID", "2").Await(asked.Run), "refunded 4")
+	answered(t, w.Await(asked.Run), "")
+	nowhereOnDisk(t, db, confidence)
+}

@@ -117,3 +117,33 @@ func TestDeclaredWindowIsNeverExceeded(t *testing.T) {
 	}
 	failed(t, w.Run(say(strings.Repeat("filler ", 1000))), "context_window is 1000")
 }
+
+func TestMemoriesGiveWayToTheWindow(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Clerk)
+	w.Apply(scripted("small", w.model, "context_window: 8192") + "{kind: agent, name: support, model: small, memory: {tools: true}}")
+	for i := range 160 {
+		w.Do("POST /api/v1/end-users/u/memories", object{"text": fmt.Sprint(i, strings.Repeat(" likes tea", 13))}).OK()
+	}
+	answered(t, w.Run(object{"target": "agent/support", "user": "u", "input": "forget it all"}), "You said: forget it all")
+}
+
+func TestFallbackTakesWhatCannotBeShortened(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Replies(reply{Text: "ok"}))
+	w.Apply(scripted("small", w.model, "context_window: 2000") + "{kind: agent, name: support, model: small, fallback: [main]}")
+	answered(t, w.Run(say(strings.Repeat("word ", 3000))), "ok")
+}
+
+func TestResultOutlivesItsToolsOffer(t *testing.T) {
+	t.Parallel()
+	w := newRefunds(t, apptest.SQLite(t), "refund")
+	w.Apply(offering("refund") + "history: 4\nmax_result: 1000")
+	w.Run(attach(say("read"), object{"text": strings.Repeat("a", 1500) + "THE-END"}))
+	id := regexp.MustCompile(`t[0-9a-f]{10}`).FindString(w.model.Last().Body)
+	asked := w.Asked(w.Run(say(apptest.Instruction("read_cut_text", `{"id":"`+id+`","offset":1000}`) + refundOf("A1", 5))))
+	w.Run(say("one"))
+	w.Run(say("two"))
+	w.Approve(asked)
+	contains(t, w.model.Last().Results()[0], "THE-END")
+}

@@ -157,3 +157,68 @@ func TestHandoversCannotGoRound(t *testing.T) {
 {kind: agent, name: billing, model: main, instructions: I am billing, handoffs: [triage]}`)
 	contains(t, w.Run(object{"target": "agent/triage", "input": "bounce"}).Text(), "triage has already passed this message on")
 }
+
+func TestLateApprovalKeepsAHandover(t *testing.T) {
+	t.Parallel()
+	w, other := newRefunds(t, apptest.SQLite(t), "refund"), apptest.NewModel(t, apptest.Replies(reply{Text: "billing here"}))
+	w.Apply(scripted("other", other) + "{kind: agent, name: billing, model: other}\n---\n" + offering("refund") + "handoffs: [billing]")
+	asked := w.Asked(w.Run(say(refundOf("A1", 5))))
+	answered(t, w.Run(do("hand_over", `{"agent":"billing"}`)), "billing here")
+	answered(t, w.Run(say("hi")), "billing here")
+	w.Approve(asked)
+	answered(t, w.Run(say("hi again")), "billing here")
+}
+
+func TestHandoverGoesToTheVersionInHandoffs(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Obedient)
+	w.Apply("{kind: agent, name: billing, model: main, instructions: OLD}")
+	w.Apply("{kind: agent, name: billing, model: main, instructions: NEW}\n---\n" + offering("agent/billing@1") + "handoffs: [billing]")
+	w.Run(do("hand_over", `{"agent":"billing"}`))
+	contains(t, w.model.Last().System(), "NEW")
+	w.Run(say("hi"))
+	contains(t, w.model.Last().System(), "NEW")
+}
+
+func TestFailedHandoverLeavesTheThread(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Obedient)
+	bad := apptest.NewModel(t, apptest.Replies(reply{Status: 404, Text: "no such model"}))
+	w.Apply(scripted("bad", bad) + "{kind: agent, name: billing, model: bad}\n---\n" + offering() + "handoffs: [billing]")
+	failed(t, w.Run(do("hand_over", `{"agent":"billing"}`)), "no such model")
+	answered(t, w.Run(say("hi")), "You said: hi")
+}
+
+func TestKillInNestedCallsRepeatsNothing(t *testing.T) {
+	t.Parallel()
+	db, shop, gate := apptest.SQLite(t), apptest.NewShop(t), apptest.NewGate(t)
+	m := apptest.NewModel(t, func(r request) reply {
+		switch done := r.Results(); {
+		case r.Model == "bad":
+			return reply{Status: 401, Text: "no"}
+		case r.Model == "front":
+			return reply{Calls: []call{{Name: "hand_over", Arguments: `{"agent":"mid"}`}}}
+		case r.Model == "mid" && strings.HasPrefix(done[0], "Handed"):
+			return reply{Calls: []call{{Name: "leaf", Arguments: `{"input":"a"}`}, {Name: "leaf", Arguments: `{"input":"b"}`}}}
+		case r.Model == "mid":
+			return reply{Text: strings.Join(done, "+")}
+		case done == nil:
+			return reply{Calls: []call{{Name: "refund", Arguments: refundBody(r.Said("user")[0], 5)}}}
+		}
+		return reply{Text: "did", Hold: gate}
+	})
+	p := apptest.Spawn(t, db)
+	p.Apply(scripted("bad", m) + scripted("front", m) + scripted("mid", m) + scripted("leaf", m) + refundTool(shop) + `---
+{kind: agent, name: leaf, model: bad, fallback: [leaf], tools: [{use: refund, approval: free}], hide_content: true}
+---
+{kind: agent, name: mid, model: bad, fallback: [mid], tools: [agent/leaf]}
+---
+{kind: agent, name: support, model: front, handoffs: [mid]}`)
+	id := p.Begin(say("go"))
+	gate.Await(2)
+	p.Kill()
+	p.Start()
+	gate.Open()
+	equal(t, "status", p.Await(id).Status, "done")
+	equal(t, "changes", len(shop.Changes()), 2)
+}

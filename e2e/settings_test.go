@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"beadle/internal/apptest"
@@ -63,6 +64,7 @@ func TestCheckReportsWhatWouldNotWork(t *testing.T) {
 		"model: plain, output_schema: {name: string}":                 "output_schema.name: is not a JSON Schema keyword",
 		"model: plain, output_schema: {type: text}":                   "output_schema.type",
 		"model: plain, tools: [agent/a]":                              "would never end",
+		"model: plain, base_instructions: -1":                         "base_instructions",
 		"model: plain, handoffs: [a]":                                 "is the agent itself",
 		"model: plain, base_instructions: 99":                         "the latest version is",
 		"model: plain, variables: {n: {type: integer, default: one}}": "variables.n.default",
@@ -155,4 +157,20 @@ func TestEveryTemplateRuns(t *testing.T) {
 		alone.OK(t, "init", "extractor", dir, "--provider", provider.Name)
 		alone.OK(t, "check", dir)
 	}
+}
+
+func TestFailedFollowUpsCanBeAskedForAgain(t *testing.T) {
+	t.Parallel()
+	var down atomic.Bool
+	w := newWorld(t, apptest.SQLite(t), func(request) reply {
+		if down.Load() {
+			return reply{Status: 401, Text: "bad key"}
+		}
+		return reply{Text: "One?\nTwo?"}
+	}, "follow_ups: true")
+	run := w.Run(say("hi"))
+	down.Store(true)
+	w.Do("POST /api/v1/runs/"+run.ID+"/follow-ups", nil).Refused(http.StatusBadGateway, "bad key")
+	down.Store(false)
+	contains(t, w.Do("POST /api/v1/runs/"+run.ID+"/follow-ups", nil).String(), "One?")
 }

@@ -40,6 +40,7 @@ type Approval struct {
 	Reason    string          `json:"reason"`
 	Editable  bool            `json:"editable" doc:"The approver may change the arguments."`
 	Status    Status          `json:"status" enum:"pending,approved,denied,expired,cancelled"`
+	Withheld  bool            `json:"withheld,omitzero" doc:"Because of hide_content, only those who may approve see the arguments, reason and answer."`
 	Created   time.Time       `json:"created"`
 	Expires   time.Time       `json:"expires,omitzero" required:"false"`
 	Decided   time.Time       `json:"decided,omitzero" required:"false"`
@@ -53,11 +54,16 @@ type Answer struct {
 	Edited json.RawMessage `json:"edited_arguments,omitempty"`
 }
 
+// describe shows a request to anyone.
 func describe(row query.Approval) Approval {
+	withheld := sealed(row)
+	if withheld {
+		row.Arguments, row.Reason, row.Edited, row.Note = nil, nil, nil, nil
+	}
 	tool, _ := definition.ParseRef(row.Tool) // written from a Ref
 	return Approval{
 		ID: row.ID, Run: row.Run, Tool: tool.Name, Version: tool.Version, Arguments: row.Arguments,
-		Reason: string(row.Reason), Editable: row.Editable, Status: Status(row.Status),
+		Reason: string(row.Reason), Editable: row.Editable, Withheld: withheld, Status: Status(row.Status),
 		Created: db.Time(row.Created), Expires: db.OptionalTime(row.Expires), Decided: db.OptionalTime(row.Decided),
 		Answer: Answer{row.DecidedBy, string(row.Note), row.Edited},
 	}
@@ -114,6 +120,9 @@ func Ask(ctx context.Context, s run.Scope, q Question) (outcome Outcome, err err
 		} else if Status(row.Status) == Pending {
 			return run.ErrWaiting
 		}
+		if row, err = unseal(s.Engine().Secrets, row); err != nil {
+			return run.Fatal(err)
+		}
 		step.Started = db.Time(row.Created)
 		step.Output, err = schema.Marshal(Outcome{Status: Status(row.Status), Answer: describe(row).Answer})
 		return err
@@ -132,6 +141,9 @@ func open(s run.Scope, approvalID string, q Question) db.Change {
 	row := query.AddApprovalParams{
 		ID: approvalID, Project: s.Request().Project, Run: s.RunID(), Tool: q.Tool.String(), Editable: q.Editable,
 		Created: db.Now(), Reason: []byte(q.Reason), Arguments: q.Arguments,
+	}
+	if s.HidesContent() {
+		seal(s.Engine().Secrets, row.ID, &row.Reason, &row.Arguments)
 	}
 	about := subject{row.Project, row.ID}
 	return func(ctx context.Context, tx db.Tx) error {

@@ -18,7 +18,18 @@ import (
 )
 
 // Desk is where people see and decide requests.
-type Desk struct{ Runs *run.Engine }
+type Desk struct {
+	Runs *run.Engine
+	// Privy is for someone who may approve, and so sees what hide_content keeps from others.
+	Privy bool
+}
+
+func (d Desk) show(row query.Approval) Approval {
+	if d.Privy {
+		row, _ = unseal(d.Runs.Secrets, row) // which leaves it withheld if it fails
+	}
+	return describe(row)
+}
 
 // Editable is a definition whose arguments an approver may change.
 type Editable interface {
@@ -35,7 +46,7 @@ type Vetter interface {
 // Get returns a request.
 func (d Desk) Get(ctx context.Context, project, approvalID string) (Approval, error) {
 	row, err := d.get(ctx, project, approvalID)
-	return describe(row), err
+	return d.show(row), err
 }
 
 func (d Desk) get(ctx context.Context, project, approvalID string) (query.Approval, error) {
@@ -77,7 +88,7 @@ func (d Desk) List(ctx context.Context, project string, f Filter, most int) ([]A
 	}
 	approvals := make([]Approval, len(rows))
 	for i, row := range rows {
-		approvals[i] = describe(row)
+		approvals[i] = d.show(row)
 	}
 	return approvals, err
 }
@@ -109,7 +120,10 @@ func (d Desk) Decide(ctx context.Context, project, approvalID string, approve bo
 
 // checkEdit returns the edited arguments, or nil if they are no different.
 func (d Desk) checkEdit(ctx context.Context, row query.Approval, edited json.RawMessage) (json.RawMessage, error) {
-	if edited == nil || string(edited) == "null" || schema.Equal(row.Arguments, edited) {
+	row, err := unseal(d.Runs.Secrets, row)
+	if err != nil {
+		return nil, err
+	} else if edited == nil || string(edited) == "null" || schema.Equal(row.Arguments, edited) {
 		return nil, nil
 	}
 	ref, err := definition.ParseRef(row.Tool)
@@ -138,10 +152,14 @@ func (d Desk) checkEdit(ctx context.Context, row query.Approval, edited json.Raw
 }
 
 func (d Desk) close(ctx context.Context, row query.Approval, status Status, answer Answer) (Approval, error) {
+	edited, note := []byte(answer.Edited), []byte(answer.Note)
+	if sealed(row) {
+		seal(d.Runs.Secrets, row.ID, &edited, &note)
+	}
 	err := d.Runs.Signal(ctx, row.Run, func(ctx context.Context, tx db.Tx) (err error) {
 		row, err = tx.CloseApproval(ctx, query.CloseApprovalParams{
 			ID: row.ID, Status: string(status), Decided: db.NullTime(time.Now()), DecidedBy: audit.Actor(ctx),
-			Edited: answer.Edited, Note: []byte(answer.Note),
+			Edited: edited, Note: note,
 		})
 		if db.Missing(err) {
 			return fault.New(fault.Conflict, "this request has just been decided by someone else")
@@ -154,5 +172,5 @@ func (d Desk) close(ctx context.Context, row query.Approval, status Status, answ
 		}
 		return audit.Record(ctx, tx, row.Project, "approval."+string(status), row.ID, detail)
 	})
-	return describe(row), err
+	return d.show(row), err
 }

@@ -30,7 +30,7 @@ func (noticeJob) Kind() string { return "announce_approval" }
 func Extension(net *egress.Guard) run.Extension {
 	return run.Extension{
 		Workers: func(e *run.Engine, workers *river.Workers) {
-			d := Desk{e}
+			d := Desk{Runs: e}
 			river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[expireJob]) error {
 				return d.expire(ctx, job.Args.subject)
 			}))

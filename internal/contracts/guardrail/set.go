@@ -3,6 +3,7 @@ package guardrail
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"beadle/internal/contracts/project"
 	"beadle/internal/contracts/run"
@@ -50,12 +51,17 @@ func (set Set) And(other Set) Set {
 	return set
 }
 
+// Refuses reports whether a text is what one of the guardrails says when it blocks.
+func (set Set) Refuses(text string) bool {
+	return slices.ContainsFunc(set, func(g *Spec) bool { return g.Message == strings.TrimSpace(text) })
+}
+
 // Veil keeps out of a run's trace whatever the guardrails would keep from its model or its user.
 func (set Set) Veil() (veil run.Veil) {
 	if slices.ContainsFunc(set, func(g *Spec) bool { return g.PersonalData != nil || g.Words != nil }) {
 		veil.Screen = set.maskJSON
 	}
-	veil.Discreet = slices.ContainsFunc(set, func(g *Spec) bool { return g.judges() && (g.appliesTo(Output) || g.appliesTo(ToolResults)) })
+	veil.Discreet = slices.ContainsFunc(set, func(g *Spec) bool { return g.canBlock() && (g.appliesTo(Output) || g.appliesTo(ToolResults)) })
 	return veil
 }
 

@@ -128,6 +128,10 @@ func (w *Words) check(c *definition.Check) {
 
 func (g *Spec) judges() bool { return g.Topics != nil || g.Moderation != nil }
 
+func (g *Spec) canBlock() bool {
+	return g.judges() || g.PersonalData != nil && g.PersonalData.Action == block || g.Words != nil && g.Words.Action != mask
+}
+
 func (g *Spec) appliesTo(stage Stage) bool {
 	return g.AppliesTo == nil || slices.Contains(g.AppliesTo, stage)
 }

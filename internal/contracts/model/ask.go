@@ -21,6 +21,9 @@ type Question struct {
 	Models []definition.Ref
 	// Timeout, if set, bounds each attempt.
 	Timeout time.Duration
+	// Shortens says that the caller will ask again with less if the context window overflows. Otherwise
+	// the next model is tried.
+	Shortens bool
 	// Once forbids retries.
 	Once bool
 	// Traced records the messages in the step, for a request that the steps before it do not show.
@@ -65,10 +68,10 @@ type record struct {
 	Finding
 }
 
-// The outputs of the failed steps that no other model is asked to make good.
+// A failed step has one of these as its output if a replay must know more than that it failed.
 const (
 	tooLong = `{"too_long":true}`
-	final   = `{"final":true}`
+	final   = `{"final":true}` // no other model is asked
 )
 
 type overflow struct{ error }
@@ -85,10 +88,7 @@ func Overflowed(err error) bool {
 func Ask(ctx context.Context, s run.Scope, q Question) (Answer, error) {
 	var failures error
 	for i, ref := range q.Models {
-		c := caller{Question: q, scope: s, spare: i+1 < len(q.Models)}
-		if i > 0 {
-			c.scope = s.At(":fallback-" + strconv.Itoa(i))
-		}
+		c := caller{Question: q, scope: placeOf(s, i), spare: i+1 < len(q.Models)}
 		step, err := c.call(ctx, ref)
 		if err == nil {
 			return answerIn(step, ref)
@@ -98,13 +98,23 @@ func Ask(ctx context.Context, s run.Scope, q Question) (Answer, error) {
 		if failures != nil {
 			err = fmt.Errorf("%w. Then its fallback, %w", failures, err)
 		}
-		if failures = err; string(step.Output) == tooLong {
-			return Answer{}, overflow{err}
-		} else if string(step.Output) == final {
-			break
+		failures = err
+		switch outcome := string(step.Output); {
+		case placeOf(s, i+1).Recorded(): // a replay goes the way that the run did
+		case outcome == tooLong && (q.Shortens || !c.spare):
+			return Answer{}, overflow{failures}
+		case outcome == final:
+			return Answer{}, failures
 		}
 	}
 	return Answer{}, failures
+}
+
+func placeOf(s run.Scope, model int) run.Scope {
+	if model == 0 {
+		return s
+	}
+	return s.At(":fallback-" + strconv.Itoa(model))
 }
 
 func (c caller) call(ctx context.Context, ref definition.Ref) (_ *run.Step, err error) {

@@ -59,6 +59,9 @@ func objections(p Provider, req Request) []Objection {
 	correct(Temperature, supports.Temperature, req.Temperature != nil)
 	correct(ReasoningEffort, supports.Reasoning, req.Effort != "")
 	correct(Images, supports.Images, req.HasImages())
+	if window := p.Settings().Window; window > 0 && int64(req.MaxTokens) >= window {
+		all = append(all, Objection{Setting: MaxTokens, Why: "it would fill the whole context_window, and leave no room for the input"})
+	}
 	return all
 }
 

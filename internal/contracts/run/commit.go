@@ -133,6 +133,9 @@ func (x *execution) settle(end *Step, turn []byte) (Run, error) {
 		for i := 0; err == nil && !waiting && x.extended.Load() && i < len(x.Extensions); i++ {
 			err = x.Extensions[i].Ended(ctx, tx, row.ID)
 		}
+		if err == nil && row.Parent.Valid && end.Status != Done { // so that it can be tried again
+			err = tx.FreeKey(ctx, row.ID)
+		}
 		if err == nil && !waiting && x.veil.drawn() && x.sealed.Load() {
 			err = x.eraseLater(ctx, tx)
 		}

@@ -69,10 +69,7 @@ type pendingStep struct {
 
 // aim sets what the execution runs.
 func (x *execution) aim(catalog *definition.Catalog, target *definition.Definition) {
-	x.catalog, x.target = catalog, target
-	if veil := x.Executors[target.Kind].Veil; veil != nil {
-		x.veil = veil(catalog, target)
-	}
+	x.catalog, x.target, x.veil = catalog, target, x.veilOf(catalog, target)
 	x.feed.setVeil(x.veil)
 }
 

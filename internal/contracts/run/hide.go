@@ -140,7 +140,7 @@ func (x *execution) decode(path string, stored []byte) (Content, error) {
 }
 
 func (x *execution) sealTurn(turn []byte) []byte {
-	if held := x.heldIn(turn); turn != nil && (len(held) > 0 || x.veil.All) {
+	if held := x.heldIn(turn); turn != nil && (len(held) > 0 || x.veil.drawn()) {
 		turn, _ = schema.Marshal(storedContent{Sealed: x.seal(turn, held)})
 	}
 	return turn

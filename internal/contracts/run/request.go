@@ -23,7 +23,7 @@ type Request struct {
 	Unwatched bool `json:"-"`
 	// Internal is set by Beadle's own calls, for a kind that is not a target.
 	Internal bool `json:"-"`
-	// Parent makes this the sequel of a run that has ended. It has no thread, and is made only once.
+	// Parent makes this the sequel of a run that has ended. It has no thread, and succeeds only once.
 	Parent string `json:"parent,omitzero"`
 
 	Input     json.RawMessage `json:"input,omitzero"`

@@ -112,19 +112,19 @@ func (e *Engine) Get(ctx context.Context, project, runID string) (Run, error) {
 	return run, err
 }
 
-// get also returns the length of the run's journal.
-func (e *Engine) get(ctx context.Context, project, runID string, decode decoder) (Run, int64, error) {
+// get also returns the run's row.
+func (e *Engine) get(ctx context.Context, project, runID string, decode decoder) (Run, query.Run, error) {
 	if err := id.Check("the run's id", runID); err != nil {
-		return Run{}, 0, err
+		return Run{}, query.Run{}, err
 	}
 	row, err := e.DB.Read.GetRun(ctx, project, runID)
 	if db.Missing(err) {
-		return Run{}, 0, fault.New(fault.NotFound, "there is no run %q in this project; check the id", runID)
+		return Run{}, query.Run{}, fault.New(fault.NotFound, "there is no run %q in this project; check the id", runID)
 	} else if err != nil {
-		return Run{}, 0, err
+		return Run{}, query.Run{}, err
 	}
 	end, err := decode(endStep, row.Content)
-	return describe(row.Run, end), row.Run.Steps, err
+	return describe(row.Run, end), row.Run, err
 }
 
 // List returns a project's runs, newest first, starting below the id before if that is not empty.

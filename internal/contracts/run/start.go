@@ -70,8 +70,7 @@ func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
 	}
 	if errors.Is(err, errDuplicate) {
 		if runID, err = e.DB.Read.FindRunByKey(ctx, req.Project, x.row.IdempotencyKey); err == nil {
-			w, err = e.Watch(ctx, req.Project, runID, 0, !req.ReadOnly)
-			w.discreet = x.veil.Discreet
+			return e.Watch(ctx, req.Project, runID, 0, !req.ReadOnly)
 		}
 	}
 	return w, err

@@ -9,6 +9,7 @@ import (
 
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
+	"beadle/internal/ground/definition"
 	"beadle/internal/ground/redact"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
@@ -21,10 +22,20 @@ type Veil struct {
 	All bool
 	// Screen, if set, masks JSON. What the run says to its user is taken to have been screened already.
 	Screen func(json.RawMessage) json.RawMessage
-	// Discreet keeps the details of steps from the stream that started the run, since they may hold
-	// what has yet to be judged.
+	// Discreet keeps the details of steps from those who watch the run live, since they may hold
+	// what is about to be blocked.
 	Discreet bool
 }
+
+func (e *Engine) veilOf(catalog *definition.Catalog, target *definition.Definition) Veil {
+	if veil := e.Executors[target.Kind].Veil; veil != nil {
+		return veil(catalog, target)
+	}
+	return Veil{}
+}
+
+// HidesContent reports that whatever is stored about the run must be encrypted, or hold only metadata.
+func (s Scope) HidesContent() bool { return s.x.veil.All }
 
 func (v Veil) drawn() bool { return v.All || v.Screen != nil }
 

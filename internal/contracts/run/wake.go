@@ -11,6 +11,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"beadle/internal/ground/db"
+	"beadle/internal/ground/db/query"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
@@ -159,6 +160,19 @@ func (x *execution) abandon(cause error) {
 	_ = x.finish(Result{}, fmt.Errorf("the run cannot be resumed: %w", cause)) // a sweep finds it if this fails too
 }
 
+// targetOf returns what a run was started on, with the definitions as they were then.
+func (e *Engine) targetOf(ctx context.Context, row *query.Run) (*definition.Catalog, *definition.Definition, error) {
+	ref, err := definition.ParseRef(row.Target)
+	if err != nil {
+		return nil, nil, err
+	}
+	catalog, err := e.Definitions.CatalogAt(ctx, row.Project, row.Revision)
+	if err != nil {
+		return nil, nil, err
+	}
+	return e.Definitions.Target(ctx, catalog, ref)
+}
+
 // load reads back all that an execution needs.
 func (x *execution) load(ctx context.Context) error {
 	row := &x.row
@@ -170,15 +184,7 @@ func (x *execution) load(ctx context.Context) error {
 		return fmt.Errorf("reading the request: %w", err)
 	}
 	x.request.Project, x.request.Target, x.request.Thread = row.Project, row.Target, row.Thread
-	ref, err := definition.ParseRef(row.Target)
-	if err != nil {
-		return err
-	}
-	catalog, err := x.Definitions.CatalogAt(ctx, row.Project, row.Revision)
-	if err != nil {
-		return err
-	}
-	catalog, target, err := x.Definitions.Target(ctx, catalog, ref)
+	catalog, target, err := x.targetOf(ctx, row)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"beadle/internal/ground/db"
+	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
 )
 
@@ -42,12 +43,23 @@ func (e *Engine) watcher(project string, run Run) *Watcher {
 }
 
 // Watch follows a run from the event after the given ID, or from its start if that is zero.
-// A caller who could have started the run, and comes before its end, hears what it says from then on,
-// even if the trace keeps none of that.
+// A caller who could have started the run hears what it says from then on, even if the trace keeps none
+// of that, provided that they come before its end or are taking up a stream that a wait broke off.
 func (e *Engine) Watch(ctx context.Context, project, runID string, after int64, mayRun bool) (*Watcher, error) {
-	run, steps, err := e.get(ctx, project, runID, decodeContent)
-	w := e.watcher(project, run)
-	w.privy, w.since = mayRun && run.Ended.IsZero(), steps
+	run, row, err := e.get(ctx, project, runID, decodeContent)
+	w, steps := e.watcher(project, run), row.Steps
+	if w.since = steps; after > 0 && row.Signals > 0 {
+		w.privy, w.since = mayRun, after/2
+	}
+	if err == nil && run.Ended.IsZero() {
+		var (
+			catalog *definition.Catalog
+			target  *definition.Definition
+		)
+		if catalog, target, err = e.targetOf(ctx, &row); err == nil {
+			w.privy, w.discreet = mayRun, e.veilOf(catalog, target).Discreet
+		}
+	}
 	w.after = min(after, 2*steps)
 	if finished := !run.Ended.IsZero() && after >= 2*steps; after > 0 && !finished {
 		w.reset() // whatever text followed that event is about to be sent again
@@ -146,12 +158,12 @@ func (w *Watcher) readStored(ctx context.Context) error {
 	if w.privy {
 		decode = func(path string, stored []byte) (Content, error) { return w.e.reveal(w.project, path, stored) }
 	}
-	run, steps, err := w.e.get(ctx, w.project, w.Run.ID, decode)
+	run, row, err := w.e.get(ctx, w.project, w.Run.ID, decode)
 	if err != nil {
 		return err
 	}
-	if !w.quiet && 2*steps > w.after {
-		stored, err := w.e.readSteps(ctx, run.ID, w.after/2, steps, decode)
+	if !w.quiet && 2*row.Steps > w.after {
+		stored, err := w.e.readSteps(ctx, run.ID, w.after/2, row.Steps, decode)
 		if err != nil {
 			return err
 		}

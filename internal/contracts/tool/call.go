@@ -49,14 +49,10 @@ func Call(ctx context.Context, s run.Scope, req Request) (Result, error) {
 		return Result{}, err
 	}
 	s.Hide(t.Settings().signature.HiddenIn(req.Arguments)...)
-	step, err := s.Do(ctx, stepKind, def.String(), func(step *run.Step) error {
+	return resultOf(s.Do(ctx, stepKind, def.String(), func(step *run.Step) error {
 		in := Invocation{Scope: s, Definition: def, tool: t, approved: req.approved, waived: req.Policy.Waive, inherited: req.inherited}
 		return in.perform(ctx, step, req)
-	})
-	if step == nil {
-		return Result{}, err
-	}
-	return Result{step.Output, step.Note}, err
+	}))
 }
 
 func (r Request) resolve(c *definition.Catalog) (*definition.Definition, Tool, error) {
@@ -107,11 +103,18 @@ func (in Invocation) judge(mayOnlyRead bool) (Effect, error) {
 	return effect, nil
 }
 
-// Refuse records, as the step at s, a call that is not made, and returns why as a step's failure.
-func Refuse(ctx context.Context, s run.Scope, arguments string, why error) error {
-	_, err := s.Note(ctx, stepKind, "", func(step *run.Step) error {
+// Refuse records, as the step at s, a call that is not made, and returns why as a step's failure. If an
+// earlier execution did make the call, it returns what that gave.
+func Refuse(ctx context.Context, s run.Scope, arguments string, why error) (Result, error) {
+	return resultOf(s.Note(ctx, stepKind, "", func(step *run.Step) error {
 		step.Input = schema.Quote(arguments)
 		return why
-	})
-	return err
+	}))
+}
+
+func resultOf(step *run.Step, err error) (Result, error) {
+	if step == nil {
+		return Result{}, err
+	}
+	return Result{step.Output, step.Note}, err
 }

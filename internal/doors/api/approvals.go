@@ -37,23 +37,23 @@ type Pause struct {
 }
 
 func (s *Server) approvalRoutes() {
-	desk := approval.Desk{Runs: s.Runs}
+	desk := func(by auth.Caller) approval.Desk { return approval.Desk{Runs: s.Runs, Privy: by.Has(auth.Approve)} }
 	handle(s, call{"GET /approvals", "listApprovals", "List requests for approval, oldest first", auth.Read},
 		func(ctx context.Context, by auth.Caller, in *listApprovalsInput) (*reply[List[approval.Approval]], error) {
 			filter := approval.Filter{Status: approval.Status(in.Status), Run: in.Run, After: in.Cursor}
-			approvals, err := desk.List(ctx, by.Project, filter, in.Limit+1)
+			approvals, err := desk(by).List(ctx, by.Project, filter, in.Limit+1)
 			return paged(in.Page, approvals, func(a approval.Approval) string { return a.ID }, err)
 		})
 
 	handle(s, call{"GET /approvals/{id}", "getApproval", "Get a request for approval", auth.Read},
 		func(ctx context.Context, by auth.Caller, in *ApprovalID) (*reply[approval.Approval], error) {
-			return answer(desk.Get(ctx, by.Project, in.ID))
+			return answer(desk(by).Get(ctx, by.Project, in.ID))
 		})
 
 	handle(s, call{"POST /approvals/{id}", "decide", "Approve or deny a request", auth.Approve},
 		func(ctx context.Context, by auth.Caller, in *decideInput) (*reply[approval.Approval], error) {
 			given := approval.Answer{Note: in.Body.Note, Edited: in.Body.Arguments}
-			return answer(desk.Decide(ctx, by.Project, in.ID, in.Body.Decision == "approve", given))
+			return answer(desk(by).Decide(ctx, by.Project, in.ID, in.Body.Decision == "approve", given))
 		})
 
 	handle(s, call{"GET /pause", "getPause", "Read the project's pause switch", auth.Read},

@@ -98,7 +98,7 @@ func (a *stint) call(ctx context.Context, c *call, marked bool) (err error) {
 		req.Tool, req.Policy = c.offer.Offer.Use, c.offer.Offer.Policy
 	}
 	if c.refusal != nil {
-		c.err = tool.Refuse(ctx, c.scope, c.Arguments, c.refusal)
+		c.result, c.err = tool.Refuse(ctx, c.scope, c.Arguments, c.refusal)
 	} else {
 		c.result, c.err = tool.Call(ctx, c.scope, req)
 	}
@@ -108,7 +108,7 @@ func (a *stint) call(ctx context.Context, c *call, marked bool) (err error) {
 	} else if c.err != nil {
 		return c.err
 	}
-	if c.refusal != nil || req.Builtin != nil && req.Builtin.Name != readOnName { // Beadle's own words
+	if c.refusal != nil && c.err != nil || req.Builtin != nil && req.Builtin.Name != readOnName { // Beadle's own words
 		guards = nil
 	}
 	var blocked string

@@ -91,35 +91,49 @@ func (t *turn) cutIn(message int) (files []run.Stored) {
 	return files
 }
 
-// shorten makes room in the context window, and reports whether it could. It takes from the history, by a
-// summary at s, or from this turn's passages: whichever is larger.
-func (a *stint) shorten(ctx context.Context, s run.Scope) (bool, error) {
-	total, longest := 0, 0
-	for _, p := range a.long {
-		if a.limit > leastShown {
-			total, longest = total+len(p.shown), max(longest, len(p.shown))
-		}
+// cuttable returns how much the turn's passages show in all and at most, unless they can be cut no further.
+func (a *stint) cuttable() (total, longest int) {
+	for i := 0; a.limit > leastShown && i < len(a.long); i++ {
+		total, longest = total+len(a.long[i].shown), max(longest, len(a.long[i].shown))
 	}
-	if size := a.history.Size(); s.Recorded() || size > total {
-		summary, err := a.history.Shorten(ctx, s, project.Helper(s.Catalog(), a.voice.Model()))
+	return total, longest
+}
+
+// canShorten reports whether [stint.shorten] has anything to take from.
+func (a *stint) canShorten() bool {
+	total, _ := a.cuttable()
+	return total+a.past.Size()+len(a.profile.Memories) > 0
+}
+
+// shorten makes room in the context window. It halves whichever is largest: the history, by a summary at s,
+// this turn's passages, or the memories, of which the oldest go.
+func (a *stint) shorten(ctx context.Context, s run.Scope) error {
+	total, longest := a.cuttable()
+	memories := 0
+	for _, m := range a.profile.Memories {
+		memories += len(m.Text)
+	}
+	switch {
+	case s.Recorded() || a.past.Size() > max(total, memories):
+		summary, err := a.past.Shorten(ctx, s, project.Helper(s.Catalog(), a.voice.Model()))
 		if summary != (thread.Summary{}) {
 			a.Summary = summary
 		}
-		return true, err
-	}
-	if total == 0 {
-		return false, nil
+		return err
+	case memories >= total:
+		a.profile.Memories = a.profile.Memories[(len(a.profile.Memories)+1)/2:]
+		return nil
 	}
 	a.limit = max(min(a.limit, longest)/2, leastShown)
 	for i := range a.long {
 		p := &a.long[i]
 		m, before := &a.Messages[p.message], p.shown
 		if err := p.cut(ctx, a.limit); err != nil {
-			return false, err
+			return err
 		}
 		m.Text, m.Cut = strings.Replace(m.Text, before, p.shown, 1), a.cutIn(p.message)
 	}
-	return true, nil
+	return nil
 }
 
 var readOnTool = sync.OnceValue(func() tool.Builtin {

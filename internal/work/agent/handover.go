@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"beadle/internal/contracts/guardrail"
+	"beadle/internal/contracts/project"
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
@@ -33,12 +34,26 @@ func (a *Spec) checkHandoffs(c *definition.Check) {
 			c.At(i).Errorf("%s is listed twice", ref.Name)
 		} else {
 			names = append(names, ref.Name)
+			c.At(i).Across(func(c *definition.Check, catalog *definition.Catalog) { a.checkSuccessor(c, catalog, *ref) })
 		}
 	}
 	if names != nil {
 		choices, _ := schema.Marshal(names) // only text
 		a.handOver = tool.NewBuiltin(handOverName, "Hands the conversation over to another agent, who answers this message and later ones:",
 			fmt.Sprintf(`{"agent": {"type": "string", "enum": %s}}`, choices))
+	}
+}
+
+func (a *Spec) checkSuccessor(c *definition.Check, catalog *definition.Catalog, ref definition.Ref) {
+	_, other, err := definition.Resolve[*Spec](catalog, ref)
+	if err != nil {
+		return
+	}
+	if a.OutputSchema != nil && (other.OutputSchema == nil || !schema.Equal(a.OutputSchema, other.OutputSchema)) {
+		c.Errorf("%s would answer in its place, so it needs the same output_schema", ref.Name)
+	}
+	if other.Budget != (project.Limits{}) {
+		c.Warnf("%s's budget does not hold after a handover; that of the agent which a run is sent to does", ref.Name)
 	}
 }
 
@@ -76,12 +91,12 @@ func (a *stint) noteSuccessor(result string) {
 	}
 }
 
-// takeOver notes that the agent has the turn, and so the thread.
+// takeOver notes that the agent has the turn.
 func (a *stint) takeOver(context.Context) error {
-	if a.had, a.Handover = append(a.had, a.def.Name), (thread.Handover{}); a.def.Name == a.entry.Name {
+	a.had = append(a.had, a.def.Name)
+	if a.def.Name == a.entry.Name {
 		return nil
 	}
-	a.Handover = thread.Handover{From: a.entry.Name, To: a.def.Name}
 	_, entry, err := definition.Resolve[*Spec](a.scope.Catalog(), a.entry.Ref)
 	if err != nil {
 		return err
@@ -105,12 +120,11 @@ func (t *turn) holder(ctx context.Context) (*definition.Definition, error) {
 		if err != nil || handover.From != t.entry.Name {
 			return t.entry, err
 		}
-		reached := c.Reach(t.entry)
-		i := slices.IndexFunc(reached, func(def *definition.Definition) bool { return def.Kind == kind && def.Name == handover.To })
-		if i < 0 { // no longer among the handoffs
+		successor := successorNamed(c, t.entry, handover.To)
+		if successor == nil { // no longer among the handoffs
 			return t.entry, nil
 		}
-		source = reached[i].String()
+		source = successor.String()
 	}
 	step, err := s.Note(ctx, "handover", source, func(*run.Step) error { return nil })
 	if err != nil {
@@ -118,4 +132,36 @@ func (t *turn) holder(ctx context.Context) (*definition.Definition, error) {
 	}
 	ref, _ := definition.ParseRef(step.Source) // written from a Ref
 	return c.Find(ref)
+}
+
+// successorNamed finds an agent that a chain of handovers from def can lead to.
+func successorNamed(c *definition.Catalog, def *definition.Definition, name string) *definition.Definition {
+	for all, i := []*definition.Definition{def}, 0; i < len(all); i++ {
+		if all[i].Name == name {
+			return all[i]
+		}
+		for _, ref := range all[i].Spec.(*Spec).Handoffs {
+			if next := c.Lookup(ref); next != nil && !slices.Contains(all, next) {
+				all = append(all, next)
+			}
+		}
+	}
+	return nil
+}
+
+// settleHandover notes who answers the next turn. An agent that failed does not keep a thread that it has
+// just been handed, and a turn that has waited does not undo what later ones did.
+func (t *turn) settleHandover(failed bool) (err error) {
+	holder := t.entry.Name
+	switch {
+	case len(t.entry.Spec.(*Spec).Handoffs) == 0:
+	case len(t.had) > 1 && !failed:
+		holder = t.had[len(t.had)-1]
+	default:
+		t.Handover, err = thread.HandedOver(t.root)
+	}
+	if holder != t.entry.Name {
+		t.Handover = thread.Handover{From: t.entry.Name, To: holder}
+	}
+	return err
 }

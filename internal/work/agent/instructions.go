@@ -20,7 +20,7 @@ var baseInstructions = []string{
 func (a *stint) values() template.Values {
 	values := a.scope.Values()
 	values["input"], values["profile"], values["scratchpad"] = a.input, a.profile.Fields, nil
-	if a.reads.scratchpad {
+	if a.needs.scratchpad {
 		values["scratchpad"] = notes(a.scope)
 	}
 	return values
@@ -39,12 +39,12 @@ func (a *stint) system() string {
 		}
 	}
 	add("Your name: ", a.persona.DisplayName)
-	add("Your style: ", template.Text(a.persona.Style, values))
-	add("", template.Text(a.persona.Instructions, values))
+	add("Your style: ", a.voice.Fill(a.persona.Style, values))
+	add("", a.voice.Fill(a.persona.Instructions, values))
 	if add("Your job: ", a.Job); a.Job != "" {
 		add("", a.Description)
 	}
-	add("", template.Text(a.Instructions, values))
+	add("", a.voice.Fill(a.Instructions, values))
 	add("What you know of this user from earlier conversations:\n", a.recollection(guards.Mask))
 	if a.aloud {
 		if add("", guards.Mask(req.Instructions)); req.ShortTerm != "" {

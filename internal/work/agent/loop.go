@@ -20,9 +20,6 @@ func (a *stint) answer(ctx context.Context) (model.Answer, error) {
 	req := model.Request{ToolChoice: a.ToolChoice, Serial: !a.ParallelCalls, Continues: true}
 	for n := 1; ; n++ {
 		at := a.scope.At(strconv.Itoa(n))
-		if n == 1 || a.reads.scratchpad {
-			req.System = a.system()
-		}
 		reply, err := a.ask(ctx, at, req)
 		if err != nil || len(reply.Message.Calls) == 0 {
 			return reply, err
@@ -50,18 +47,17 @@ func (a *stint) ask(ctx context.Context, s run.Scope, req model.Request) (model.
 	}
 	at := s.At("model")
 	for n := 2; ; n++ {
-		req.Messages = a.conversation()
+		req.System, req.Messages = a.system(), a.conversation()
 		req.Tools = a.offer(allowed, req.Messages)
-		reply, overflow := a.voice.Ask(ctx, at, req)
-		if !model.Overflowed(overflow) {
-			return reply, overflow
-		}
-		at = s.At("model-" + strconv.Itoa(n))
+		next := s.At("model-" + strconv.Itoa(n))
 		// The thread may have moved on since an earlier execution found something to shorten.
-		if shorter, err := a.shorten(ctx, s.At("summary-"+strconv.Itoa(n))); err != nil {
+		a.voice.Shortens = a.canShorten() || next.Recorded()
+		reply, err := a.voice.Ask(ctx, at, req)
+		if !model.Overflowed(err) || !a.voice.Shortens {
 			return reply, err
-		} else if !shorter && !at.Recorded() {
-			return reply, overflow
+		} else if err := a.shorten(ctx, s.At("summary-"+strconv.Itoa(n))); err != nil {
+			return reply, err
 		}
+		at = next
 	}
 }

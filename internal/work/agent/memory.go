@@ -75,12 +75,14 @@ func profileOf(s run.Scope) (profile memory.Profile, err error) {
 
 // recall reads the user's profile, if the agent has any use for it.
 func (a *stint) recall(ctx context.Context) (err error) {
-	memories := a.memory.shows(onlyMemories)
-	if a.scope.Request().User == "" || !memories && !a.memory.shows(onlyFields) && !a.reads.profile {
+	memories := a.recalls.shows(onlyMemories)
+	if a.scope.Request().User == "" || !memories && !a.recalls.shows(onlyFields) && !a.needs.profile {
 		return nil
 	}
-	a.profile, err = profileOf(a.scope)
-	if err == nil && memories && slices.ContainsFunc(a.profile.Memories, func(m memory.Memory) bool { return m.Outside }) {
+	if a.profile, err = profileOf(a.scope); !memories {
+		a.profile.Memories = nil
+	}
+	if err == nil && slices.ContainsFunc(a.profile.Memories, func(m memory.Memory) bool { return m.Outside }) {
 		_, err = a.scope.At("memory").Note(ctx, "memory", "", func(step *run.Step) error {
 			step.Outside = true
 			return nil
@@ -92,73 +94,72 @@ func (a *stint) recall(ctx context.Context) (err error) {
 // recollection is what the model is shown of the profile.
 func (a *stint) recollection(mask func(string) string) string {
 	var parts []string
-	if a.memory.shows(onlyFields) {
+	if a.recalls.shows(onlyFields) {
 		var fields schema.Map[json.RawMessage]
 		_ = json.Unmarshal(a.profile.Fields, &fields) // there may be none
 		fields = slices.DeleteFunc(fields, func(f schema.Member[json.RawMessage]) bool {
-			return a.memory.Fields != nil && !slices.Contains(a.memory.Fields, f.Key)
+			return a.recalls.Fields != nil && !slices.Contains(a.recalls.Fields, f.Key)
 		})
 		if doc, _ := schema.Marshal(fields); len(fields) > 0 {
 			parts = append(parts, model.Data("profile", mask(string(doc))))
 		}
 	}
-	for i := 0; a.memory.shows(onlyMemories) && i < len(a.profile.Memories); i++ {
-		parts = append(parts, model.Data("memory", mask(a.profile.Memories[i].Text)))
+	var lines []string
+	for _, m := range a.profile.Memories {
+		lines = append(lines, "- "+mask(m.Text))
+	}
+	if lines != nil {
+		parts = append(parts, model.Data("memories", strings.Join(lines, "\n")))
 	}
 	return strings.Join(parts, "\n")
 }
 
 var rememberTool = sync.OnceValue(func() tool.Builtin {
 	return tool.NewBuiltin("remember", "Saves one lasting fact about this user, for later conversations.", fmt.Sprintf(
-		`{"text": {"type": "string", "minLength": 1, "maxLength": %d, "description": "The fact, in a sentence."}}`, memory.MaxText))
+		`{"text": {"type": "string", "pattern": "\\S", "maxLength": %d, "description": "The fact, in a sentence."}}`, memory.MaxText))
 })
 
 var forgetTool = sync.OnceValue(func() tool.Builtin {
 	return tool.NewBuiltin("forget", "Deletes one memory of this user, when it is wrong or they ask.",
-		`{"text": {"type": "string", "minLength": 1, "description": "The memory's text, or a part that no other has."}}`)
+		`{"text": {"type": "string", "pattern": "\\S", "description": "The memory's text, or a part that no other has."}}`)
 })
 
+// remember does nothing if the text is there already, which also makes it safe to repeat after a crash.
 func remember(_ context.Context, in tool.Invocation) (string, error) {
-	return "Remembered.", revise(in, func(text string, all []memory.Memory, project, user string) (db.Change, error) {
-		if slices.ContainsFunc(all, func(m memory.Memory) bool { return strings.EqualFold(m.Text, text) }) {
-			return nil, nil
-		}
-		return memoriesOf(in.Scope).Save(project, user, memory.Memory{ID: id.New("mem"), Text: text, Outside: in.Marked()}), nil
-	})
-}
-
-func forget(_ context.Context, in tool.Invocation) (string, error) {
-	return "Forgotten.", revise(in, func(text string, all []memory.Memory, project, user string) (db.Change, error) {
-		all = slices.DeleteFunc(all, func(m memory.Memory) bool { return !strings.Contains(strings.ToLower(m.Text), strings.ToLower(text)) })
-		exact := slices.IndexFunc(all, func(m memory.Memory) bool { return strings.EqualFold(m.Text, text) })
-		if exact < 0 && len(all) != 1 {
-			return nil, fmt.Errorf("%d memories hold that text; give the whole text of one", len(all))
-		}
-		return memoriesOf(in.Scope).Forget(project, user, all[max(exact, 0)].ID), nil
-	})
-}
-
-// revise makes the change that decide chooses, unless this is a test run. After a crash it is decided
-// again, and then finds its work done.
-func revise(in tool.Invocation, decide func(text string, all []memory.Memory, project, user string) (db.Change, error)) error {
-	text, req := strings.TrimSpace(gjson.GetBytes(in.Arguments, "text").Str), in.Scope.Request()
-	if text == "" {
-		return errors.New("the text is empty")
-	}
+	const done = "Remembered."
+	req, text := in.Scope.Request(), strings.TrimSpace(gjson.GetBytes(in.Arguments, "text").Str)
 	profile, err := profileOf(in.Scope)
-	if err != nil {
-		return err
+	if err != nil || req.Simulate || slices.ContainsFunc(profile.Memories, func(m memory.Memory) bool { return strings.EqualFold(m.Text, text) }) {
+		return done, err
 	}
-	change, refusal := decide(text, profile.Memories, req.Project, req.User)
-	if change == nil || req.Simulate {
-		return refusal
-	}
+	save := memoriesOf(in.Scope).Save(req.Project, req.User, memory.Memory{ID: id.New("mem"), Text: text, Outside: in.Marked()})
+	var refusal error
 	err = in.Scope.Database(func(ctx context.Context, d *db.DB) error {
-		err := d.Write(ctx, change)
+		err := d.Write(ctx, save)
 		if errors.Is(err, memory.ErrFull) {
 			refusal, err = err, nil
 		}
 		return err
 	})
-	return cmp.Or(err, refusal)
+	return done, cmp.Or(err, refusal)
+}
+
+// forget commits with a step, since a repeat might find another memory that holds the text.
+func forget(ctx context.Context, in tool.Invocation) (string, error) {
+	req, text := in.Scope.Request(), strings.ToLower(strings.TrimSpace(gjson.GetBytes(in.Arguments, "text").Str))
+	_, err := in.Scope.At("memory").Note(ctx, "memory", "", func(step *run.Step) error {
+		profile, err := profileOf(in.Scope)
+		if err != nil {
+			return err
+		}
+		found := slices.DeleteFunc(profile.Memories, func(m memory.Memory) bool { return !strings.Contains(strings.ToLower(m.Text), text) })
+		exact := slices.IndexFunc(found, func(m memory.Memory) bool { return strings.EqualFold(m.Text, text) })
+		if exact < 0 && len(found) != 1 {
+			return fmt.Errorf("%d memories hold that text; give the whole text of one", len(found))
+		} else if !req.Simulate {
+			step.With(memoriesOf(in.Scope).Forget(req.Project, req.User, found[max(exact, 0)].ID))
+		}
+		return nil
+	})
+	return "Forgotten.", err
 }

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"sync"
 
@@ -11,7 +10,6 @@ import (
 
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
-	"beadle/internal/ground/definition"
 )
 
 // An agent serves as a tool by taking a turn within its caller's run, so that its tokens, approvals, marks
@@ -29,18 +27,10 @@ func (a *Spec) Settings() *tool.Common {
 	return &settings
 }
 
-// Effect implements [tool.Tool]. The agent changes nothing by itself: each call that it makes is decided then.
-func (*Spec) Effect(*definition.Catalog, json.RawMessage) tool.Effect {
-	return tool.Reads.And(tool.Effect{Consults: true})
-}
-
 // Run implements [tool.Tool].
 func (*Spec) Run(ctx context.Context, in tool.Invocation) (json.RawMessage, error) {
 	t := &turn{root: in.Scope, input: gjson.GetBytes(in.Arguments, "input").Str, entry: in.Definition, marked: in.Marked()}
 	result, err := t.take(ctx, in.Definition)
-	if err == nil && result.Truncated {
-		err = run.Failure(errors.New("the answer was cut at its output limit; ask for less"))
-	}
 	if run.Recoverable(err) && tool.Attempted(in.Scope) { // or the caller would take it for undone, and repeat it
 		err = fmt.Errorf("%w. But the agent had already begun to change data, so do not repeat the call", err)
 	}

@@ -78,10 +78,10 @@ func (a *stint) gatherTools(context.Context) error {
 		}
 		a.tools = append(a.tools, offered{function(def.Name, t.Settings()), t.Settings().Signature(), &a.Tools[i], nil})
 	}
-	if on(a.memory.Tools) && a.scope.Request().User != "" { // or strangers would share their memories
+	if on(a.recalls.Tools) && a.scope.Request().User != "" { // or strangers would share their memories
 		a.tools = a.withBuiltin(a.withBuiltin(a.tools, rememberTool(), remember), forgetTool(), forget)
 	}
-	if on(a.memory.Scratchpad) {
+	if on(a.recalls.Scratchpad) {
 		a.tools = a.withBuiltin(a.withBuiltin(a.tools, writeNoteTool(), writeNote), readNotesTool(), readNotes)
 	}
 	if a.aloud && len(a.Handoffs) > 0 {

@@ -25,10 +25,10 @@ type stint struct {
 	scope   run.Scope
 	persona *Persona
 	voice   *answer.Voice
-	history thread.History
-	memory  Memory // the agent's, and then the persona's
+	past    thread.History
+	recalls Memory // the agent's, and then the persona's
 	profile memory.Profile
-	reads   reads
+	needs   reads // the same
 
 	tools     []offered // all that it has
 	offered   []offered // those that the model was last told of
@@ -50,8 +50,8 @@ func (t *turn) begin(ctx context.Context, s run.Scope, def *definition.Definitio
 			return nil, err
 		}
 	}
-	a.memory, a.limit = a.Memory.over(a.persona.Memory), a.MaxResult
-	a.reads = reads{a.Spec.reads.profile || a.persona.reads.profile, a.Spec.reads.scratchpad || a.persona.reads.scratchpad}
+	a.recalls, a.limit = a.Memory.over(a.persona.Memory), a.MaxResult
+	a.needs = reads{a.reads.profile || a.persona.reads.profile, a.reads.scratchpad || a.persona.reads.scratchpad}
 	if a.scope, err = a.Enter(s, def); err != nil {
 		return nil, err
 	}
@@ -68,23 +68,21 @@ func (t *turn) begin(ctx context.Context, s run.Scope, def *definition.Definitio
 }
 
 // hear takes in the user's message, or checks it again if another agent has heard it.
-func (a *stint) hear(ctx context.Context) (verdict guardrail.Verdict, err error) {
+func (a *stint) hear(ctx context.Context) (guardrail.Verdict, error) {
 	at := a.scope.At("input")
 	if a.Messages != nil {
-		if verdict, err = a.voice.Guards.At(guardrail.Input).Check(ctx, at, a.Messages[0].Text, a.voice.Model()); err == nil {
-			a.Messages[0].Text = verdict.Text
-		}
+		verdict, err := a.voice.Guards.At(guardrail.Input).Check(ctx, at, a.Messages[0].Text, a.voice.Model())
 		if verdict.Blocked != "" {
 			a.Messages[0] = model.Message{Role: model.User, Text: "(a message that was blocked)"}
 		}
-	} else {
-		var m model.Message
-		if m, verdict, err = a.voice.Hear(ctx, at, a.input, "", a.quote); err == nil && verdict.Blocked == "" {
-			m.Cut = a.cutIn(0)
-			a.Messages = []model.Message{m}
-		}
+		a.voice.Mask(a.Messages)
+		return verdict, err
 	}
-	a.input = a.voice.Guards.At(guardrail.Input).Mask(a.input)
+	m, verdict, err := a.voice.Hear(ctx, at, a.input, "", a.quote)
+	if err == nil && verdict.Blocked == "" {
+		m.Cut = a.cutIn(0)
+		a.Messages = []model.Message{m}
+	}
 	return verdict, err
 }
 
@@ -93,17 +91,24 @@ func (a *stint) readHistory(context.Context) (err error) {
 	if !a.aloud {
 		return nil
 	} else if req.History == nil {
-		a.history, err = thread.Read(a.scope, a.History)
+		if a.past, err = thread.Read(a.scope, a.History); a.def.Name != a.entry.Name {
+			a.past.Rewrite(a.voice.Mask)
+		}
 		return err
 	}
 	var messages []model.Message
 	err = schema.Unmarshal(req.History, &messages)
 	for i := 0; err == nil && i < len(messages); i++ {
-		// The caller sends back what it was first sent, before any guardrail.
-		messages[i].Text = a.voice.Guards.At(guardrail.Input).Mask(messages[i].Text)
 		messages[i].Images, _, err = attachment.Of(a.scope, i+1)
 	}
-	a.history = thread.Given(messages, a.History)
+	// The caller sends back each message as it first was, even one that was blocked.
+	for i := len(messages) - 1; i > 0; i-- {
+		if messages[i].Role == model.Assistant && a.voice.Guards.Refuses(messages[i].Text) {
+			messages, i = slices.Delete(messages, i-1, i+1), i-1
+		}
+	}
+	a.past = thread.Given(messages, a.History)
+	a.past.Rewrite(a.voice.Mask)
 	// A caller that keeps the conversation keeps no marks with it, so an earlier answer may be quoting
 	// any outside content that this agent can fetch.
 	c := a.scope.Catalog()
@@ -114,7 +119,7 @@ func (a *stint) readHistory(context.Context) (err error) {
 
 // conversation returns all the messages that the model is to see.
 func (a *stint) conversation() []model.Message {
-	all := a.history.Before(a.Messages)
+	all := a.past.Before(a.Messages)
 	if earlier := all[:len(all)-len(a.Messages)]; (model.Request{Messages: earlier}).HasImages() {
 		aging := a.OldImages
 		if len(a.voice.Seeing(a.scope.Catalog())) == 0 { // or a change of model would end the thread

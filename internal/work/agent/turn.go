@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -72,7 +73,8 @@ func execute(ctx context.Context, s run.Scope, def *definition.Definition) (run.
 	if err != nil {
 		return run.Result{}, err
 	}
-	switch result, err := t.take(ctx, holder); {
+	result, err := t.take(ctx, holder)
+	switch err = cmp.Or(t.settleHandover(err != nil && !errors.Is(err, run.ErrWaiting)), err); {
 	case errors.Is(err, run.ErrWaiting):
 		// The thread goes on meanwhile, and its next turns must know of this one.
 		return run.Result{Turn: t.Ending("I am waiting for a person to approve " + strings.Join(t.awaited, " and ") + ".").Stored()}, err

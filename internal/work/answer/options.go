@@ -43,6 +43,12 @@ type Holder interface{ AnswerOptions() *Options }
 // AnswerOptions implements [Holder].
 func (o *Options) AnswerOptions() *Options { return o }
 
+// Effect is for a holder that serves as a [tool.Tool]. It changes nothing by itself: each call that it
+// makes is decided then.
+func (*Options) Effect(*definition.Catalog, json.RawMessage) tool.Effect {
+	return tool.Reads.And(tool.Effect{Consults: true})
+}
+
 // CheckOptions readies the options. Sample adds the holder's own settings to a request that is like its real ones.
 func (o *Options) CheckOptions(c *definition.Check, sample func(*definition.Catalog, *model.Request)) {
 	if o.Model != nil {

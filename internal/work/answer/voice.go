@@ -16,13 +16,15 @@ import (
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
+	"beadle/internal/ground/template"
 )
 
 // Voice is an agent's or a prompt's use of its models, for one turn.
 type Voice struct {
 	Guards guardrail.Set
-	// OnCalls is as in [model.Question].
-	OnCalls func([]model.Call)
+	// These are as in [model.Question].
+	OnCalls  func([]model.Call)
+	Shortens bool
 
 	options *Options
 	def     *definition.Definition
@@ -42,6 +44,27 @@ func (o *Options) Voice(c *definition.Catalog, def *definition.Definition, aloud
 
 // Model is the one that would be asked next.
 func (v *Voice) Model() definition.Ref { return v.models[0] }
+
+// Fill fills a template that the model will read. The values pass the input guardrails' masks.
+func (v *Voice) Fill(text string, values template.Values) string {
+	guards := v.Guards.At(guardrail.Input)
+	return template.Escaped(text, values, func(_ []string, value string) string { return guards.Mask(value) })
+}
+
+// Mask masks, in place, messages that have not come through this voice's guardrails.
+func (v *Voice) Mask(messages []model.Message) {
+	input, results := v.Guards.At(guardrail.Input), v.Guards.At(guardrail.ToolResults)
+	for i := range messages {
+		m, guards := &messages[i], input
+		if m.Role == model.Tool {
+			guards = results
+		}
+		m.Text = guards.Mask(m.Text)
+		for j := range m.Calls {
+			m.Calls[j].Arguments = guards.Mask(m.Calls[j].Arguments)
+		}
+	}
+}
 
 // Seeing lists the models that would be asked about an image.
 func (v *Voice) Seeing(c *definition.Catalog) []definition.Ref {
@@ -80,7 +103,8 @@ func (v *Voice) Ask(ctx context.Context, s run.Scope, req model.Request) (model.
 func (v *Voice) ask(ctx context.Context, s run.Scope, req model.Request) (model.Answer, error) {
 	o := v.options
 	q := model.Question{
-		Request: o.with(req), Models: v.models, Timeout: time.Duration(o.Timeout), Aloud: v.aloud, FlushOn: o.FlushOn, OnCalls: v.OnCalls,
+		Request: o.with(req), Models: v.models, Timeout: time.Duration(o.Timeout), Shortens: v.Shortens,
+		Aloud: v.aloud, FlushOn: o.FlushOn, OnCalls: v.OnCalls,
 	}
 	if req.HasImages() {
 		if q.Models = v.Seeing(s.Catalog()); len(q.Models) == 0 {
@@ -124,6 +148,8 @@ func (v *Voice) Result(answer model.Answer) (run.Result, error) {
 	switch {
 	case answer.Blocked != "" && !v.chats():
 		return run.Result{}, run.Failure(fmt.Errorf("blocked by guardrail %s: %s", answer.Blocked, text))
+	case answer.Truncated && !v.aloud && v.options.shape == nil:
+		return run.Result{}, run.Failure(errors.New("the answer was cut at its output limit; ask for less"))
 	case v.options.shape != nil:
 		return run.Result{Output: []byte(text)}, nil
 	}

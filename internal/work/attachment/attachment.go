@@ -72,6 +72,10 @@ func read(f run.File) (mediaType string, copies [][]byte, err error) {
 	if len(f.Data) == 0 {
 		return "", nil, errors.New("is empty")
 	}
+	// Some formats' signatures are letters that a text may begin with too.
+	if utf8.Valid(f.Data) && !bytes.Contains(f.Data, []byte{0}) && !bytes.HasPrefix(f.Data, []byte("%PDF-")) {
+		return textType, [][]byte{bytes.TrimPrefix(f.Data, []byte("\uFEFF"))}, nil
+	}
 	if mediaType, copies, err = picture.Fit(f.Data, viewSide, smallSide); err == nil {
 		return mediaType, copies, nil
 	} else if !errors.Is(err, picture.ErrNotImage) {
@@ -124,9 +128,6 @@ func Mark(ctx context.Context, s run.Scope) error {
 }
 
 func decode(f run.File) ([]byte, error) {
-	if utf8.Valid(f.Data) {
-		f.Type = textType + "; charset=utf-8" // or only its start would be looked at
-	}
 	reader, err := charset.NewReader(bytes.NewReader(f.Data), f.Type)
 	if err != nil {
 		return nil, err

@@ -91,7 +91,7 @@ func (p *Spec) compose(
 	message, verdict, err = voice.Hear(ctx, s.At("input"), input, strings.TrimPrefix(variables.Text, "{}"), answer.Whole)
 	values := s.Values()
 	values["input"], values["variables"] = message.Text, json.RawMessage(variables.Text)
-	if text := template.Text(p.Text, values); p.placesInput {
+	if text := voice.Fill(p.Text, values); p.placesInput {
 		message.Text = text
 	} else {
 		message.Text = answer.Paragraphs(text, message.Text)

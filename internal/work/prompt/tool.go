@@ -3,10 +3,8 @@ package prompt
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 
-	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
@@ -43,11 +41,6 @@ func (p *Spec) describeAsTool(c *definition.Check, used [][]string) {
 // Settings implements [tool.Tool].
 func (p *Spec) Settings() *tool.Common { return &p.asTool }
 
-// Effect implements [tool.Tool].
-func (*Spec) Effect(*definition.Catalog, json.RawMessage) tool.Effect {
-	return tool.Reads.And(tool.Effect{Consults: true})
-}
-
 // Run implements [tool.Tool].
 func (p *Spec) Run(ctx context.Context, in tool.Invocation) (json.RawMessage, error) {
 	var variables schema.Map[json.RawMessage]
@@ -58,8 +51,5 @@ func (p *Spec) Run(ctx context.Context, in tool.Invocation) (json.RawMessage, er
 	variables = slices.DeleteFunc(variables, func(v schema.Member[json.RawMessage]) bool { return v.Key == "input" })
 	doc, _ := schema.Marshal(variables) // made of parsed JSON
 	result, err := p.answer(ctx, in.Scope.WithVariables(doc), in.Definition, template.Plain(input), false)
-	if err == nil && result.Truncated {
-		return nil, run.Failure(errors.New("the answer was cut at its output limit; ask for less"))
-	}
 	return result.Output, err
 }

@@ -87,6 +87,16 @@ func (h History) Before(present []model.Message) []model.Message {
 	return all
 }
 
+// Rewrite lets change alter the history's messages in place. The summary counts as one from the user.
+func (h *History) Rewrite(change func([]model.Message)) {
+	summary := []model.Message{{Role: model.User, Text: h.summary.Text}}
+	change(summary)
+	h.summary.Text = summary[0].Text
+	for _, turn := range h.turns {
+		change(turn.Messages)
+	}
+}
+
 // Size is about how many bytes of the history a model reads.
 func (h History) Size() int {
 	size := len(h.summary.Text)

@@ -8,6 +8,9 @@ RETURNING (SELECT paused FROM projects WHERE projects.id = runs.project) AS paus
 -- name: FindRunByKey :one
 SELECT id FROM runs WHERE project = $1 AND idempotency_key = $2;
 
+-- name: FreeKey :exec
+UPDATE runs SET idempotency_key = NULL WHERE id = $1;
+
 -- name: GetRun :one
 SELECT sqlc.embed(runs), steps.content FROM runs
 LEFT JOIN steps ON steps.run = runs.id AND steps.path = 'end' AND steps.seq = runs.steps

@@ -186,6 +186,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.firstQueuedStmt, err = db.PrepareContext(ctx, firstQueued); err != nil {
 		return nil, fmt.Errorf("error preparing query FirstQueued: %w", err)
 	}
+	if q.freeKeyStmt, err = db.PrepareContext(ctx, freeKey); err != nil {
+		return nil, fmt.Errorf("error preparing query FreeKey: %w", err)
+	}
 	if q.getApprovalStmt, err = db.PrepareContext(ctx, getApproval); err != nil {
 		return nil, fmt.Errorf("error preparing query GetApproval: %w", err)
 	}
@@ -680,6 +683,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing firstQueuedStmt: %w", cerr)
 		}
 	}
+	if q.freeKeyStmt != nil {
+		if cerr := q.freeKeyStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing freeKeyStmt: %w", cerr)
+		}
+	}
 	if q.getApprovalStmt != nil {
 		if cerr := q.getApprovalStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing getApprovalStmt: %w", cerr)
@@ -1138,6 +1146,7 @@ type Queries struct {
 	findRunByKeyStmt             *sql.Stmt
 	findSessionStmt              *sql.Stmt
 	firstQueuedStmt              *sql.Stmt
+	freeKeyStmt                  *sql.Stmt
 	getApprovalStmt              *sql.Stmt
 	getDisturbancesStmt          *sql.Stmt
 	getDraftStmt                 *sql.Stmt
@@ -1271,6 +1280,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		findRunByKeyStmt:             q.findRunByKeyStmt,
 		findSessionStmt:              q.findSessionStmt,
 		firstQueuedStmt:              q.firstQueuedStmt,
+		freeKeyStmt:                  q.freeKeyStmt,
 		getApprovalStmt:              q.getApprovalStmt,
 		getDisturbancesStmt:          q.getDisturbancesStmt,
 		getDraftStmt:                 q.getDraftStmt,

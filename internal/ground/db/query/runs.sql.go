@@ -211,6 +211,15 @@ func (q *Queries) FindRunByKey(ctx context.Context, project string, idempotencyK
 	return id, err
 }
 
+const freeKey = `-- name: FreeKey :exec
+UPDATE runs SET idempotency_key = NULL WHERE id = $1
+`
+
+func (q *Queries) FreeKey(ctx context.Context, id string) error {
+	_, err := q.exec(ctx, q.freeKeyStmt, freeKey, id)
+	return err
+}
+
 const getDisturbances = `-- name: GetDisturbances :one
 SELECT cancelled, signals, paused FROM runs JOIN projects ON projects.id = runs.project WHERE runs.id = $1
 `
