@@ -1,11 +1,16 @@
 package model
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
 
 	"beadle/internal/contracts/run"
+	"beadle/internal/ground/definition"
+	"beadle/internal/ground/secret"
+	"beadle/internal/ground/template"
 )
 
 const firstPause = 250 * time.Millisecond
@@ -39,16 +44,53 @@ var advice = map[Cause]string{
 
 // judge words a failed attempt, and marks it for a retry if one could succeed.
 func (c caller) judge(failure *Error, attempt int64) error {
-	err := fmt.Errorf("model %s failed: %s; %s", c.def.Name, failure.Detail, advice[failure.Cause])
+	pause, err := c.weigh(failure, attempt)
+	if pause > 0 {
+		return run.Retry(err, pause)
+	}
+	return err
+}
+
+// weigh returns the pause before another attempt, or zero if there is to be none.
+func (c caller) weigh(failure *Error, attempt int64) (time.Duration, error) {
+	err := fmt.Errorf("model %s failed: %w; %s", c.def.Name, failure, advice[failure.Cause])
 	passing := failure.Cause == Unreachable || failure.Cause == Busy || failure.Cause == Broken ||
 		failure.Cause == Stalled && c.OnText == nil // the whole answer may just be long
 	maxAttempts, maxPause := c.persistence()
 	switch {
 	case !passing || attempt >= maxAttempts:
-		return err
+		return 0, err
 	case failure.RetryAfter > maxPause:
-		return fmt.Errorf("%w: the provider asks for a pause of %s", err, failure.RetryAfter.Round(time.Second))
+		return 0, fmt.Errorf("%w: the provider asks for a pause of %s", err, failure.RetryAfter.Round(time.Second))
 	}
 	backoff := firstPause << (attempt - 1)
-	return run.Retry(err, max(failure.RetryAfter, backoff+rand.N(backoff/2)))
+	return max(failure.RetryAfter, backoff+rand.N(backoff/2)), err
+}
+
+// Direct makes a call of a model that is not a step of any run, such as for embeddings, with its secrets
+// and the usual retries.
+func Direct(ctx context.Context, secrets *secret.Vault, project string, def *definition.Definition, call func(Credentials) error) error {
+	fill := func(field, host string) (_ string, err error) {
+		values := template.Values{}
+		for i := 0; err == nil && i < len(def.Secrets); i++ {
+			values[def.Secrets[i]], err = secrets.Value(ctx, project, def.Secrets[i], secret.Use{Host: host, LimitedOnly: def.Limited})
+		}
+		return template.Text(field, template.Values{"secrets": values}), err
+	}
+	for attempt := int64(1); ; attempt++ {
+		err := call(fill)
+		failure, ok := errors.AsType[*Error](err)
+		if !ok {
+			return err
+		}
+		pause, err := caller{def: def}.weigh(failure, attempt)
+		if pause == 0 {
+			return err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
 }

@@ -70,6 +70,9 @@ func (c *Common) patience() time.Duration {
 	return time.Duration(c.Timeout)
 }
 
+// Cost is what so many tokens of input alone cost.
+func (c *Common) Cost(input int64) run.Money { return c.Price.of(Usage{Input: input}) }
+
 func (p *Price) of(u Usage) run.Money {
 	if p == nil {
 		return 0

@@ -233,7 +233,9 @@ func (s *Store) revise(ctx context.Context, edit Edit, decide func(*Catalog) (*C
 			return change(ctx, tx)
 		})
 		if err == nil {
-			s.remember(next)
+			if s.remember(next); s.Changed != nil {
+				s.Changed(next)
+			}
 		}
 		if !errors.Is(err, errStale) {
 			return err

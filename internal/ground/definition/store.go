@@ -16,6 +16,8 @@ import (
 // Store keeps the published versions and the drafts of every project's definitions.
 type Store struct {
 	*Kinds
+	// Changed, if set, is told of each revision that this node has stored.
+	Changed func(*Catalog)
 	db *db.DB
 
 	publishing sync.Mutex // spares one node's publishers from retrying on each other

@@ -30,6 +30,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.addAuditEntryStmt, err = db.PrepareContext(ctx, addAuditEntry); err != nil {
 		return nil, fmt.Errorf("error preparing query AddAuditEntry: %w", err)
 	}
+	if q.addBaseStmt, err = db.PrepareContext(ctx, addBase); err != nil {
+		return nil, fmt.Errorf("error preparing query AddBase: %w", err)
+	}
 	if q.addDoubtStmt, err = db.PrepareContext(ctx, addDoubt); err != nil {
 		return nil, fmt.Errorf("error preparing query AddDoubt: %w", err)
 	}
@@ -69,6 +72,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.addVersionStmt, err = db.PrepareContext(ctx, addVersion); err != nil {
 		return nil, fmt.Errorf("error preparing query AddVersion: %w", err)
 	}
+	if q.advanceDocumentStmt, err = db.PrepareContext(ctx, advanceDocument); err != nil {
+		return nil, fmt.Errorf("error preparing query AdvanceDocument: %w", err)
+	}
 	if q.advanceRunStmt, err = db.PrepareContext(ctx, advanceRun); err != nil {
 		return nil, fmt.Errorf("error preparing query AdvanceRun: %w", err)
 	}
@@ -87,6 +93,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.closeApprovalStmt, err = db.PrepareContext(ctx, closeApproval); err != nil {
 		return nil, fmt.Errorf("error preparing query CloseApproval: %w", err)
 	}
+	if q.countDocumentsStmt, err = db.PrepareContext(ctx, countDocuments); err != nil {
+		return nil, fmt.Errorf("error preparing query CountDocuments: %w", err)
+	}
 	if q.countDoubtsStmt, err = db.PrepareContext(ctx, countDoubts); err != nil {
 		return nil, fmt.Errorf("error preparing query CountDoubts: %w", err)
 	}
@@ -98,6 +107,18 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.countOwnersStmt, err = db.PrepareContext(ctx, countOwners); err != nil {
 		return nil, fmt.Errorf("error preparing query CountOwners: %w", err)
+	}
+	if q.countRowsStmt, err = db.PrepareContext(ctx, countRows); err != nil {
+		return nil, fmt.Errorf("error preparing query CountRows: %w", err)
+	}
+	if q.deleteBaseStmt, err = db.PrepareContext(ctx, deleteBase); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteBase: %w", err)
+	}
+	if q.deleteContentStmt, err = db.PrepareContext(ctx, deleteContent); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteContent: %w", err)
+	}
+	if q.deleteDocumentStmt, err = db.PrepareContext(ctx, deleteDocument); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteDocument: %w", err)
 	}
 	if q.deleteDoubtStmt, err = db.PrepareContext(ctx, deleteDoubt); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteDoubt: %w", err)
@@ -153,6 +174,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.deleteProfileStmt, err = db.PrepareContext(ctx, deleteProfile); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteProfile: %w", err)
 	}
+	if q.deleteRowStmt, err = db.PrepareContext(ctx, deleteRow); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteRow: %w", err)
+	}
 	if q.deleteSecretStmt, err = db.PrepareContext(ctx, deleteSecret); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteSecret: %w", err)
 	}
@@ -161,6 +185,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.deleteTurnStmt, err = db.PrepareContext(ctx, deleteTurn); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteTurn: %w", err)
+	}
+	if q.deleteUploadStmt, err = db.PrepareContext(ctx, deleteUpload); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteUpload: %w", err)
 	}
 	if q.dequeueRunStmt, err = db.PrepareContext(ctx, dequeueRun); err != nil {
 		return nil, fmt.Errorf("error preparing query DequeueRun: %w", err)
@@ -192,8 +219,17 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.getApprovalStmt, err = db.PrepareContext(ctx, getApproval); err != nil {
 		return nil, fmt.Errorf("error preparing query GetApproval: %w", err)
 	}
+	if q.getBaseStmt, err = db.PrepareContext(ctx, getBase); err != nil {
+		return nil, fmt.Errorf("error preparing query GetBase: %w", err)
+	}
+	if q.getContentStmt, err = db.PrepareContext(ctx, getContent); err != nil {
+		return nil, fmt.Errorf("error preparing query GetContent: %w", err)
+	}
 	if q.getDisturbancesStmt, err = db.PrepareContext(ctx, getDisturbances); err != nil {
 		return nil, fmt.Errorf("error preparing query GetDisturbances: %w", err)
+	}
+	if q.getDocumentStmt, err = db.PrepareContext(ctx, getDocument); err != nil {
+		return nil, fmt.Errorf("error preparing query GetDocument: %w", err)
 	}
 	if q.getDraftStmt, err = db.PrepareContext(ctx, getDraft); err != nil {
 		return nil, fmt.Errorf("error preparing query GetDraft: %w", err)
@@ -216,6 +252,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.getRoleStmt, err = db.PrepareContext(ctx, getRole); err != nil {
 		return nil, fmt.Errorf("error preparing query GetRole: %w", err)
 	}
+	if q.getRowStmt, err = db.PrepareContext(ctx, getRow); err != nil {
+		return nil, fmt.Errorf("error preparing query GetRow: %w", err)
+	}
 	if q.getRunStmt, err = db.PrepareContext(ctx, getRun); err != nil {
 		return nil, fmt.Errorf("error preparing query GetRun: %w", err)
 	}
@@ -234,14 +273,23 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.getTurnOfRunStmt, err = db.PrepareContext(ctx, getTurnOfRun); err != nil {
 		return nil, fmt.Errorf("error preparing query GetTurnOfRun: %w", err)
 	}
+	if q.getUploadStmt, err = db.PrepareContext(ctx, getUpload); err != nil {
+		return nil, fmt.Errorf("error preparing query GetUpload: %w", err)
+	}
 	if q.getUserStmt, err = db.PrepareContext(ctx, getUser); err != nil {
 		return nil, fmt.Errorf("error preparing query GetUser: %w", err)
 	}
 	if q.getVersionStmt, err = db.PrepareContext(ctx, getVersion); err != nil {
 		return nil, fmt.Errorf("error preparing query GetVersion: %w", err)
 	}
+	if q.hasRowsStmt, err = db.PrepareContext(ctx, hasRows); err != nil {
+		return nil, fmt.Errorf("error preparing query HasRows: %w", err)
+	}
 	if q.holdThreadStmt, err = db.PrepareContext(ctx, holdThread); err != nil {
 		return nil, fmt.Errorf("error preparing query HoldThread: %w", err)
+	}
+	if q.leaseBaseStmt, err = db.PrepareContext(ctx, leaseBase); err != nil {
+		return nil, fmt.Errorf("error preparing query LeaseBase: %w", err)
 	}
 	if q.leaveThreadStmt, err = db.PrepareContext(ctx, leaveThread); err != nil {
 		return nil, fmt.Errorf("error preparing query LeaveThread: %w", err)
@@ -257,6 +305,12 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.listAuditEntriesStmt, err = db.PrepareContext(ctx, listAuditEntries); err != nil {
 		return nil, fmt.Errorf("error preparing query ListAuditEntries: %w", err)
+	}
+	if q.listBasesStmt, err = db.PrepareContext(ctx, listBases); err != nil {
+		return nil, fmt.Errorf("error preparing query ListBases: %w", err)
+	}
+	if q.listDocumentsStmt, err = db.PrepareContext(ctx, listDocuments); err != nil {
+		return nil, fmt.Errorf("error preparing query ListDocuments: %w", err)
 	}
 	if q.listDraftsStmt, err = db.PrepareContext(ctx, listDrafts); err != nil {
 		return nil, fmt.Errorf("error preparing query ListDrafts: %w", err)
@@ -285,11 +339,23 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.listNodesStmt, err = db.PrepareContext(ctx, listNodes); err != nil {
 		return nil, fmt.Errorf("error preparing query ListNodes: %w", err)
 	}
+	if q.listPendingStmt, err = db.PrepareContext(ctx, listPending); err != nil {
+		return nil, fmt.Errorf("error preparing query ListPending: %w", err)
+	}
 	if q.listProfilesStmt, err = db.PrepareContext(ctx, listProfiles); err != nil {
 		return nil, fmt.Errorf("error preparing query ListProfiles: %w", err)
 	}
 	if q.listProjectIDsStmt, err = db.PrepareContext(ctx, listProjectIDs); err != nil {
 		return nil, fmt.Errorf("error preparing query ListProjectIDs: %w", err)
+	}
+	if q.listProjectsWithKnowledgeStmt, err = db.PrepareContext(ctx, listProjectsWithKnowledge); err != nil {
+		return nil, fmt.Errorf("error preparing query ListProjectsWithKnowledge: %w", err)
+	}
+	if q.listRowDigestsStmt, err = db.PrepareContext(ctx, listRowDigests); err != nil {
+		return nil, fmt.Errorf("error preparing query ListRowDigests: %w", err)
+	}
+	if q.listRowsStmt, err = db.PrepareContext(ctx, listRows); err != nil {
+		return nil, fmt.Errorf("error preparing query ListRows: %w", err)
 	}
 	if q.listRunningStmt, err = db.PrepareContext(ctx, listRunning); err != nil {
 		return nil, fmt.Errorf("error preparing query ListRunning: %w", err)
@@ -302,6 +368,12 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.listSecretsStmt, err = db.PrepareContext(ctx, listSecrets); err != nil {
 		return nil, fmt.Errorf("error preparing query ListSecrets: %w", err)
+	}
+	if q.listSourcedStmt, err = db.PrepareContext(ctx, listSourced); err != nil {
+		return nil, fmt.Errorf("error preparing query ListSourced: %w", err)
+	}
+	if q.listStaleStmt, err = db.PrepareContext(ctx, listStale); err != nil {
+		return nil, fmt.Errorf("error preparing query ListStale: %w", err)
 	}
 	if q.listStepsStmt, err = db.PrepareContext(ctx, listSteps); err != nil {
 		return nil, fmt.Errorf("error preparing query ListSteps: %w", err)
@@ -339,6 +411,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.putFileStmt, err = db.PrepareContext(ctx, putFile); err != nil {
 		return nil, fmt.Errorf("error preparing query PutFile: %w", err)
 	}
+	if q.queueDocumentStmt, err = db.PrepareContext(ctx, queueDocument); err != nil {
+		return nil, fmt.Errorf("error preparing query QueueDocument: %w", err)
+	}
 	if q.releaseRunStmt, err = db.PrepareContext(ctx, releaseRun); err != nil {
 		return nil, fmt.Errorf("error preparing query ReleaseRun: %w", err)
 	}
@@ -357,6 +432,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.saveMemoryStmt, err = db.PrepareContext(ctx, saveMemory); err != nil {
 		return nil, fmt.Errorf("error preparing query SaveMemory: %w", err)
 	}
+	if q.setContentStmt, err = db.PrepareContext(ctx, setContent); err != nil {
+		return nil, fmt.Errorf("error preparing query SetContent: %w", err)
+	}
 	if q.setCredentialsStmt, err = db.PrepareContext(ctx, setCredentials); err != nil {
 		return nil, fmt.Errorf("error preparing query SetCredentials: %w", err)
 	}
@@ -366,8 +444,14 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.setProfileStmt, err = db.PrepareContext(ctx, setProfile); err != nil {
 		return nil, fmt.Errorf("error preparing query SetProfile: %w", err)
 	}
+	if q.setRefreshedStmt, err = db.PrepareContext(ctx, setRefreshed); err != nil {
+		return nil, fmt.Errorf("error preparing query SetRefreshed: %w", err)
+	}
 	if q.setRoleStmt, err = db.PrepareContext(ctx, setRole); err != nil {
 		return nil, fmt.Errorf("error preparing query SetRole: %w", err)
+	}
+	if q.setRowStmt, err = db.PrepareContext(ctx, setRow); err != nil {
+		return nil, fmt.Errorf("error preparing query SetRow: %w", err)
 	}
 	if q.setRunPositionStmt, err = db.PrepareContext(ctx, setRunPosition); err != nil {
 		return nil, fmt.Errorf("error preparing query SetRunPosition: %w", err)
@@ -380,6 +464,15 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.setSyncedStmt, err = db.PrepareContext(ctx, setSynced); err != nil {
 		return nil, fmt.Errorf("error preparing query SetSynced: %w", err)
+	}
+	if q.setTroubleStmt, err = db.PrepareContext(ctx, setTrouble); err != nil {
+		return nil, fmt.Errorf("error preparing query SetTrouble: %w", err)
+	}
+	if q.setUploadStmt, err = db.PrepareContext(ctx, setUpload); err != nil {
+		return nil, fmt.Errorf("error preparing query SetUpload: %w", err)
+	}
+	if q.settleDocumentStmt, err = db.PrepareContext(ctx, settleDocument); err != nil {
+		return nil, fmt.Errorf("error preparing query SettleDocument: %w", err)
 	}
 	if q.settleRunStmt, err = db.PrepareContext(ctx, settleRun); err != nil {
 		return nil, fmt.Errorf("error preparing query SettleRun: %w", err)
@@ -421,6 +514,11 @@ func (q *Queries) Close() error {
 	if q.addAuditEntryStmt != nil {
 		if cerr := q.addAuditEntryStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing addAuditEntryStmt: %w", cerr)
+		}
+	}
+	if q.addBaseStmt != nil {
+		if cerr := q.addBaseStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing addBaseStmt: %w", cerr)
 		}
 	}
 	if q.addDoubtStmt != nil {
@@ -488,6 +586,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing addVersionStmt: %w", cerr)
 		}
 	}
+	if q.advanceDocumentStmt != nil {
+		if cerr := q.advanceDocumentStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing advanceDocumentStmt: %w", cerr)
+		}
+	}
 	if q.advanceRunStmt != nil {
 		if cerr := q.advanceRunStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing advanceRunStmt: %w", cerr)
@@ -518,6 +621,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing closeApprovalStmt: %w", cerr)
 		}
 	}
+	if q.countDocumentsStmt != nil {
+		if cerr := q.countDocumentsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing countDocumentsStmt: %w", cerr)
+		}
+	}
 	if q.countDoubtsStmt != nil {
 		if cerr := q.countDoubtsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing countDoubtsStmt: %w", cerr)
@@ -536,6 +644,26 @@ func (q *Queries) Close() error {
 	if q.countOwnersStmt != nil {
 		if cerr := q.countOwnersStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing countOwnersStmt: %w", cerr)
+		}
+	}
+	if q.countRowsStmt != nil {
+		if cerr := q.countRowsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing countRowsStmt: %w", cerr)
+		}
+	}
+	if q.deleteBaseStmt != nil {
+		if cerr := q.deleteBaseStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteBaseStmt: %w", cerr)
+		}
+	}
+	if q.deleteContentStmt != nil {
+		if cerr := q.deleteContentStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteContentStmt: %w", cerr)
+		}
+	}
+	if q.deleteDocumentStmt != nil {
+		if cerr := q.deleteDocumentStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteDocumentStmt: %w", cerr)
 		}
 	}
 	if q.deleteDoubtStmt != nil {
@@ -628,6 +756,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing deleteProfileStmt: %w", cerr)
 		}
 	}
+	if q.deleteRowStmt != nil {
+		if cerr := q.deleteRowStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteRowStmt: %w", cerr)
+		}
+	}
 	if q.deleteSecretStmt != nil {
 		if cerr := q.deleteSecretStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing deleteSecretStmt: %w", cerr)
@@ -641,6 +774,11 @@ func (q *Queries) Close() error {
 	if q.deleteTurnStmt != nil {
 		if cerr := q.deleteTurnStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing deleteTurnStmt: %w", cerr)
+		}
+	}
+	if q.deleteUploadStmt != nil {
+		if cerr := q.deleteUploadStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteUploadStmt: %w", cerr)
 		}
 	}
 	if q.dequeueRunStmt != nil {
@@ -693,9 +831,24 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing getApprovalStmt: %w", cerr)
 		}
 	}
+	if q.getBaseStmt != nil {
+		if cerr := q.getBaseStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getBaseStmt: %w", cerr)
+		}
+	}
+	if q.getContentStmt != nil {
+		if cerr := q.getContentStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getContentStmt: %w", cerr)
+		}
+	}
 	if q.getDisturbancesStmt != nil {
 		if cerr := q.getDisturbancesStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing getDisturbancesStmt: %w", cerr)
+		}
+	}
+	if q.getDocumentStmt != nil {
+		if cerr := q.getDocumentStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getDocumentStmt: %w", cerr)
 		}
 	}
 	if q.getDraftStmt != nil {
@@ -733,6 +886,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing getRoleStmt: %w", cerr)
 		}
 	}
+	if q.getRowStmt != nil {
+		if cerr := q.getRowStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getRowStmt: %w", cerr)
+		}
+	}
 	if q.getRunStmt != nil {
 		if cerr := q.getRunStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing getRunStmt: %w", cerr)
@@ -763,6 +921,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing getTurnOfRunStmt: %w", cerr)
 		}
 	}
+	if q.getUploadStmt != nil {
+		if cerr := q.getUploadStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getUploadStmt: %w", cerr)
+		}
+	}
 	if q.getUserStmt != nil {
 		if cerr := q.getUserStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing getUserStmt: %w", cerr)
@@ -773,9 +936,19 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing getVersionStmt: %w", cerr)
 		}
 	}
+	if q.hasRowsStmt != nil {
+		if cerr := q.hasRowsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing hasRowsStmt: %w", cerr)
+		}
+	}
 	if q.holdThreadStmt != nil {
 		if cerr := q.holdThreadStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing holdThreadStmt: %w", cerr)
+		}
+	}
+	if q.leaseBaseStmt != nil {
+		if cerr := q.leaseBaseStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing leaseBaseStmt: %w", cerr)
 		}
 	}
 	if q.leaveThreadStmt != nil {
@@ -801,6 +974,16 @@ func (q *Queries) Close() error {
 	if q.listAuditEntriesStmt != nil {
 		if cerr := q.listAuditEntriesStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing listAuditEntriesStmt: %w", cerr)
+		}
+	}
+	if q.listBasesStmt != nil {
+		if cerr := q.listBasesStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listBasesStmt: %w", cerr)
+		}
+	}
+	if q.listDocumentsStmt != nil {
+		if cerr := q.listDocumentsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listDocumentsStmt: %w", cerr)
 		}
 	}
 	if q.listDraftsStmt != nil {
@@ -848,6 +1031,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing listNodesStmt: %w", cerr)
 		}
 	}
+	if q.listPendingStmt != nil {
+		if cerr := q.listPendingStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listPendingStmt: %w", cerr)
+		}
+	}
 	if q.listProfilesStmt != nil {
 		if cerr := q.listProfilesStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing listProfilesStmt: %w", cerr)
@@ -856,6 +1044,21 @@ func (q *Queries) Close() error {
 	if q.listProjectIDsStmt != nil {
 		if cerr := q.listProjectIDsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing listProjectIDsStmt: %w", cerr)
+		}
+	}
+	if q.listProjectsWithKnowledgeStmt != nil {
+		if cerr := q.listProjectsWithKnowledgeStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listProjectsWithKnowledgeStmt: %w", cerr)
+		}
+	}
+	if q.listRowDigestsStmt != nil {
+		if cerr := q.listRowDigestsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listRowDigestsStmt: %w", cerr)
+		}
+	}
+	if q.listRowsStmt != nil {
+		if cerr := q.listRowsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listRowsStmt: %w", cerr)
 		}
 	}
 	if q.listRunningStmt != nil {
@@ -876,6 +1079,16 @@ func (q *Queries) Close() error {
 	if q.listSecretsStmt != nil {
 		if cerr := q.listSecretsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing listSecretsStmt: %w", cerr)
+		}
+	}
+	if q.listSourcedStmt != nil {
+		if cerr := q.listSourcedStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listSourcedStmt: %w", cerr)
+		}
+	}
+	if q.listStaleStmt != nil {
+		if cerr := q.listStaleStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listStaleStmt: %w", cerr)
 		}
 	}
 	if q.listStepsStmt != nil {
@@ -938,6 +1151,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing putFileStmt: %w", cerr)
 		}
 	}
+	if q.queueDocumentStmt != nil {
+		if cerr := q.queueDocumentStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing queueDocumentStmt: %w", cerr)
+		}
+	}
 	if q.releaseRunStmt != nil {
 		if cerr := q.releaseRunStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing releaseRunStmt: %w", cerr)
@@ -968,6 +1186,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing saveMemoryStmt: %w", cerr)
 		}
 	}
+	if q.setContentStmt != nil {
+		if cerr := q.setContentStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing setContentStmt: %w", cerr)
+		}
+	}
 	if q.setCredentialsStmt != nil {
 		if cerr := q.setCredentialsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing setCredentialsStmt: %w", cerr)
@@ -983,9 +1206,19 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing setProfileStmt: %w", cerr)
 		}
 	}
+	if q.setRefreshedStmt != nil {
+		if cerr := q.setRefreshedStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing setRefreshedStmt: %w", cerr)
+		}
+	}
 	if q.setRoleStmt != nil {
 		if cerr := q.setRoleStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing setRoleStmt: %w", cerr)
+		}
+	}
+	if q.setRowStmt != nil {
+		if cerr := q.setRowStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing setRowStmt: %w", cerr)
 		}
 	}
 	if q.setRunPositionStmt != nil {
@@ -1006,6 +1239,21 @@ func (q *Queries) Close() error {
 	if q.setSyncedStmt != nil {
 		if cerr := q.setSyncedStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing setSyncedStmt: %w", cerr)
+		}
+	}
+	if q.setTroubleStmt != nil {
+		if cerr := q.setTroubleStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing setTroubleStmt: %w", cerr)
+		}
+	}
+	if q.setUploadStmt != nil {
+		if cerr := q.setUploadStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing setUploadStmt: %w", cerr)
+		}
+	}
+	if q.settleDocumentStmt != nil {
+		if cerr := q.settleDocumentStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing settleDocumentStmt: %w", cerr)
 		}
 	}
 	if q.settleRunStmt != nil {
@@ -1090,269 +1338,331 @@ func (q *Queries) queryRow(ctx context.Context, stmt *sql.Stmt, query string, ar
 }
 
 type Queries struct {
-	db                           DBTX
-	tx                           *sql.Tx
-	addApprovalStmt              *sql.Stmt
-	addAuditEntryStmt            *sql.Stmt
-	addDoubtStmt                 *sql.Stmt
-	addGuessStmt                 *sql.Stmt
-	addIdentityStmt              *sql.Stmt
-	addInvitationStmt            *sql.Stmt
-	addKeyStmt                   *sql.Stmt
-	addMemberStmt                *sql.Stmt
-	addProjectStmt               *sql.Stmt
-	addRunStmt                   *sql.Stmt
-	addSessionStmt               *sql.Stmt
-	addStepStmt                  *sql.Stmt
-	addTurnStmt                  *sql.Stmt
-	addUserStmt                  *sql.Stmt
-	addVersionStmt               *sql.Stmt
-	advanceRunStmt               *sql.Stmt
-	beatStmt                     *sql.Stmt
-	cancelRunStmt                *sql.Stmt
-	chargeStmt                   *sql.Stmt
-	claimRunStmt                 *sql.Stmt
-	closeApprovalStmt            *sql.Stmt
-	countDoubtsStmt              *sql.Stmt
-	countInvitationsToStmt       *sql.Stmt
-	countMemoriesStmt            *sql.Stmt
-	countOwnersStmt              *sql.Stmt
-	deleteDoubtStmt              *sql.Stmt
-	deleteDraftStmt              *sql.Stmt
-	deleteExpiredGuessesStmt     *sql.Stmt
-	deleteExpiredInvitationsStmt *sql.Stmt
-	deleteExpiredSessionsStmt    *sql.Stmt
-	deleteFilesOfRunStmt         *sql.Stmt
-	deleteGuessesStmt            *sql.Stmt
-	deleteIdentitiesStmt         *sql.Stmt
-	deleteInvitationStmt         *sql.Stmt
-	deleteInvitationsOfStmt      *sql.Stmt
-	deleteKeyStmt                *sql.Stmt
-	deleteKeysOfStmt             *sql.Stmt
-	deleteMemberStmt             *sql.Stmt
-	deleteMemoriesStmt           *sql.Stmt
-	deleteMemoryStmt             *sql.Stmt
-	deleteNodeStmt               *sql.Stmt
-	deleteOtherSessionsStmt      *sql.Stmt
-	deleteProfileStmt            *sql.Stmt
-	deleteSecretStmt             *sql.Stmt
-	deleteSessionStmt            *sql.Stmt
-	deleteTurnStmt               *sql.Stmt
-	dequeueRunStmt               *sql.Stmt
-	eraseApprovalsStmt           *sql.Stmt
-	findIdentityStmt             *sql.Stmt
-	findInvitationStmt           *sql.Stmt
-	findKeyStmt                  *sql.Stmt
-	findRunByKeyStmt             *sql.Stmt
-	findSessionStmt              *sql.Stmt
-	firstQueuedStmt              *sql.Stmt
-	freeKeyStmt                  *sql.Stmt
-	getApprovalStmt              *sql.Stmt
-	getDisturbancesStmt          *sql.Stmt
-	getDraftStmt                 *sql.Stmt
-	getFileStmt                  *sql.Stmt
-	getOwnerStmt                 *sql.Stmt
-	getPausedStmt                *sql.Stmt
-	getProfileStmt               *sql.Stmt
-	getRevisionStmt              *sql.Stmt
-	getRoleStmt                  *sql.Stmt
-	getRunStmt                   *sql.Stmt
-	getSecretStmt                *sql.Stmt
-	getSettingStmt               *sql.Stmt
-	getSpentStmt                 *sql.Stmt
-	getThreadStmt                *sql.Stmt
-	getTurnOfRunStmt             *sql.Stmt
-	getUserStmt                  *sql.Stmt
-	getVersionStmt               *sql.Stmt
-	holdThreadStmt               *sql.Stmt
-	leaveThreadStmt              *sql.Stmt
-	listApprovalsStmt            *sql.Stmt
-	listApprovalsByStatusStmt    *sql.Stmt
-	listApprovalsOfRunStmt       *sql.Stmt
-	listAuditEntriesStmt         *sql.Stmt
-	listDraftsStmt               *sql.Stmt
-	listInvitationsStmt          *sql.Stmt
-	listKeysStmt                 *sql.Stmt
-	listLastNumbersStmt          *sql.Stmt
-	listLatestStmt               *sql.Stmt
-	listMembersStmt              *sql.Stmt
-	listMembershipsStmt          *sql.Stmt
-	listMemoriesStmt             *sql.Stmt
-	listNodesStmt                *sql.Stmt
-	listProfilesStmt             *sql.Stmt
-	listProjectIDsStmt           *sql.Stmt
-	listRunningStmt              *sql.Stmt
-	listRunsStmt                 *sql.Stmt
-	listSealedStmt               *sql.Stmt
-	listSecretsStmt              *sql.Stmt
-	listStepsStmt                *sql.Stmt
-	listSyncedStmt               *sql.Stmt
-	listTurnsStmt                *sql.Stmt
-	listVersionsStmt             *sql.Stmt
-	lockMembersStmt              *sql.Stmt
-	lockProfileStmt              *sql.Stmt
-	lockThreadOfRunStmt          *sql.Stmt
-	lockUserStmt                 *sql.Stmt
-	maskStepStmt                 *sql.Stmt
-	nextRevisionStmt             *sql.Stmt
-	openAccountStmt              *sql.Stmt
-	putFileStmt                  *sql.Stmt
-	releaseRunStmt               *sql.Stmt
-	reserveStmt                  *sql.Stmt
-	retireLatestStmt             *sql.Stmt
-	rewordLatestStmt             *sql.Stmt
-	saveDraftStmt                *sql.Stmt
-	saveMemoryStmt               *sql.Stmt
-	setCredentialsStmt           *sql.Stmt
-	setPausedStmt                *sql.Stmt
-	setProfileStmt               *sql.Stmt
-	setRoleStmt                  *sql.Stmt
-	setRunPositionStmt           *sql.Stmt
-	setRunStatusStmt             *sql.Stmt
-	setSecretStmt                *sql.Stmt
-	setSyncedStmt                *sql.Stmt
-	settleRunStmt                *sql.Stmt
-	settleSettingStmt            *sql.Stmt
-	signalRunStmt                *sql.Stmt
-	stampSecretsStmt             *sql.Stmt
-	sumCostStmt                  *sql.Stmt
-	sumReservedStmt              *sql.Stmt
-	unreserveStmt                *sql.Stmt
-	unreserveRunStmt             *sql.Stmt
-	withdrawApprovalsStmt        *sql.Stmt
+	db                            DBTX
+	tx                            *sql.Tx
+	addApprovalStmt               *sql.Stmt
+	addAuditEntryStmt             *sql.Stmt
+	addBaseStmt                   *sql.Stmt
+	addDoubtStmt                  *sql.Stmt
+	addGuessStmt                  *sql.Stmt
+	addIdentityStmt               *sql.Stmt
+	addInvitationStmt             *sql.Stmt
+	addKeyStmt                    *sql.Stmt
+	addMemberStmt                 *sql.Stmt
+	addProjectStmt                *sql.Stmt
+	addRunStmt                    *sql.Stmt
+	addSessionStmt                *sql.Stmt
+	addStepStmt                   *sql.Stmt
+	addTurnStmt                   *sql.Stmt
+	addUserStmt                   *sql.Stmt
+	addVersionStmt                *sql.Stmt
+	advanceDocumentStmt           *sql.Stmt
+	advanceRunStmt                *sql.Stmt
+	beatStmt                      *sql.Stmt
+	cancelRunStmt                 *sql.Stmt
+	chargeStmt                    *sql.Stmt
+	claimRunStmt                  *sql.Stmt
+	closeApprovalStmt             *sql.Stmt
+	countDocumentsStmt            *sql.Stmt
+	countDoubtsStmt               *sql.Stmt
+	countInvitationsToStmt        *sql.Stmt
+	countMemoriesStmt             *sql.Stmt
+	countOwnersStmt               *sql.Stmt
+	countRowsStmt                 *sql.Stmt
+	deleteBaseStmt                *sql.Stmt
+	deleteContentStmt             *sql.Stmt
+	deleteDocumentStmt            *sql.Stmt
+	deleteDoubtStmt               *sql.Stmt
+	deleteDraftStmt               *sql.Stmt
+	deleteExpiredGuessesStmt      *sql.Stmt
+	deleteExpiredInvitationsStmt  *sql.Stmt
+	deleteExpiredSessionsStmt     *sql.Stmt
+	deleteFilesOfRunStmt          *sql.Stmt
+	deleteGuessesStmt             *sql.Stmt
+	deleteIdentitiesStmt          *sql.Stmt
+	deleteInvitationStmt          *sql.Stmt
+	deleteInvitationsOfStmt       *sql.Stmt
+	deleteKeyStmt                 *sql.Stmt
+	deleteKeysOfStmt              *sql.Stmt
+	deleteMemberStmt              *sql.Stmt
+	deleteMemoriesStmt            *sql.Stmt
+	deleteMemoryStmt              *sql.Stmt
+	deleteNodeStmt                *sql.Stmt
+	deleteOtherSessionsStmt       *sql.Stmt
+	deleteProfileStmt             *sql.Stmt
+	deleteRowStmt                 *sql.Stmt
+	deleteSecretStmt              *sql.Stmt
+	deleteSessionStmt             *sql.Stmt
+	deleteTurnStmt                *sql.Stmt
+	deleteUploadStmt              *sql.Stmt
+	dequeueRunStmt                *sql.Stmt
+	eraseApprovalsStmt            *sql.Stmt
+	findIdentityStmt              *sql.Stmt
+	findInvitationStmt            *sql.Stmt
+	findKeyStmt                   *sql.Stmt
+	findRunByKeyStmt              *sql.Stmt
+	findSessionStmt               *sql.Stmt
+	firstQueuedStmt               *sql.Stmt
+	freeKeyStmt                   *sql.Stmt
+	getApprovalStmt               *sql.Stmt
+	getBaseStmt                   *sql.Stmt
+	getContentStmt                *sql.Stmt
+	getDisturbancesStmt           *sql.Stmt
+	getDocumentStmt               *sql.Stmt
+	getDraftStmt                  *sql.Stmt
+	getFileStmt                   *sql.Stmt
+	getOwnerStmt                  *sql.Stmt
+	getPausedStmt                 *sql.Stmt
+	getProfileStmt                *sql.Stmt
+	getRevisionStmt               *sql.Stmt
+	getRoleStmt                   *sql.Stmt
+	getRowStmt                    *sql.Stmt
+	getRunStmt                    *sql.Stmt
+	getSecretStmt                 *sql.Stmt
+	getSettingStmt                *sql.Stmt
+	getSpentStmt                  *sql.Stmt
+	getThreadStmt                 *sql.Stmt
+	getTurnOfRunStmt              *sql.Stmt
+	getUploadStmt                 *sql.Stmt
+	getUserStmt                   *sql.Stmt
+	getVersionStmt                *sql.Stmt
+	hasRowsStmt                   *sql.Stmt
+	holdThreadStmt                *sql.Stmt
+	leaseBaseStmt                 *sql.Stmt
+	leaveThreadStmt               *sql.Stmt
+	listApprovalsStmt             *sql.Stmt
+	listApprovalsByStatusStmt     *sql.Stmt
+	listApprovalsOfRunStmt        *sql.Stmt
+	listAuditEntriesStmt          *sql.Stmt
+	listBasesStmt                 *sql.Stmt
+	listDocumentsStmt             *sql.Stmt
+	listDraftsStmt                *sql.Stmt
+	listInvitationsStmt           *sql.Stmt
+	listKeysStmt                  *sql.Stmt
+	listLastNumbersStmt           *sql.Stmt
+	listLatestStmt                *sql.Stmt
+	listMembersStmt               *sql.Stmt
+	listMembershipsStmt           *sql.Stmt
+	listMemoriesStmt              *sql.Stmt
+	listNodesStmt                 *sql.Stmt
+	listPendingStmt               *sql.Stmt
+	listProfilesStmt              *sql.Stmt
+	listProjectIDsStmt            *sql.Stmt
+	listProjectsWithKnowledgeStmt *sql.Stmt
+	listRowDigestsStmt            *sql.Stmt
+	listRowsStmt                  *sql.Stmt
+	listRunningStmt               *sql.Stmt
+	listRunsStmt                  *sql.Stmt
+	listSealedStmt                *sql.Stmt
+	listSecretsStmt               *sql.Stmt
+	listSourcedStmt               *sql.Stmt
+	listStaleStmt                 *sql.Stmt
+	listStepsStmt                 *sql.Stmt
+	listSyncedStmt                *sql.Stmt
+	listTurnsStmt                 *sql.Stmt
+	listVersionsStmt              *sql.Stmt
+	lockMembersStmt               *sql.Stmt
+	lockProfileStmt               *sql.Stmt
+	lockThreadOfRunStmt           *sql.Stmt
+	lockUserStmt                  *sql.Stmt
+	maskStepStmt                  *sql.Stmt
+	nextRevisionStmt              *sql.Stmt
+	openAccountStmt               *sql.Stmt
+	putFileStmt                   *sql.Stmt
+	queueDocumentStmt             *sql.Stmt
+	releaseRunStmt                *sql.Stmt
+	reserveStmt                   *sql.Stmt
+	retireLatestStmt              *sql.Stmt
+	rewordLatestStmt              *sql.Stmt
+	saveDraftStmt                 *sql.Stmt
+	saveMemoryStmt                *sql.Stmt
+	setContentStmt                *sql.Stmt
+	setCredentialsStmt            *sql.Stmt
+	setPausedStmt                 *sql.Stmt
+	setProfileStmt                *sql.Stmt
+	setRefreshedStmt              *sql.Stmt
+	setRoleStmt                   *sql.Stmt
+	setRowStmt                    *sql.Stmt
+	setRunPositionStmt            *sql.Stmt
+	setRunStatusStmt              *sql.Stmt
+	setSecretStmt                 *sql.Stmt
+	setSyncedStmt                 *sql.Stmt
+	setTroubleStmt                *sql.Stmt
+	setUploadStmt                 *sql.Stmt
+	settleDocumentStmt            *sql.Stmt
+	settleRunStmt                 *sql.Stmt
+	settleSettingStmt             *sql.Stmt
+	signalRunStmt                 *sql.Stmt
+	stampSecretsStmt              *sql.Stmt
+	sumCostStmt                   *sql.Stmt
+	sumReservedStmt               *sql.Stmt
+	unreserveStmt                 *sql.Stmt
+	unreserveRunStmt              *sql.Stmt
+	withdrawApprovalsStmt         *sql.Stmt
 }
 
 func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 	return &Queries{
-		db:                           tx,
-		tx:                           tx,
-		addApprovalStmt:              q.addApprovalStmt,
-		addAuditEntryStmt:            q.addAuditEntryStmt,
-		addDoubtStmt:                 q.addDoubtStmt,
-		addGuessStmt:                 q.addGuessStmt,
-		addIdentityStmt:              q.addIdentityStmt,
-		addInvitationStmt:            q.addInvitationStmt,
-		addKeyStmt:                   q.addKeyStmt,
-		addMemberStmt:                q.addMemberStmt,
-		addProjectStmt:               q.addProjectStmt,
-		addRunStmt:                   q.addRunStmt,
-		addSessionStmt:               q.addSessionStmt,
-		addStepStmt:                  q.addStepStmt,
-		addTurnStmt:                  q.addTurnStmt,
-		addUserStmt:                  q.addUserStmt,
-		addVersionStmt:               q.addVersionStmt,
-		advanceRunStmt:               q.advanceRunStmt,
-		beatStmt:                     q.beatStmt,
-		cancelRunStmt:                q.cancelRunStmt,
-		chargeStmt:                   q.chargeStmt,
-		claimRunStmt:                 q.claimRunStmt,
-		closeApprovalStmt:            q.closeApprovalStmt,
-		countDoubtsStmt:              q.countDoubtsStmt,
-		countInvitationsToStmt:       q.countInvitationsToStmt,
-		countMemoriesStmt:            q.countMemoriesStmt,
-		countOwnersStmt:              q.countOwnersStmt,
-		deleteDoubtStmt:              q.deleteDoubtStmt,
-		deleteDraftStmt:              q.deleteDraftStmt,
-		deleteExpiredGuessesStmt:     q.deleteExpiredGuessesStmt,
-		deleteExpiredInvitationsStmt: q.deleteExpiredInvitationsStmt,
-		deleteExpiredSessionsStmt:    q.deleteExpiredSessionsStmt,
-		deleteFilesOfRunStmt:         q.deleteFilesOfRunStmt,
-		deleteGuessesStmt:            q.deleteGuessesStmt,
-		deleteIdentitiesStmt:         q.deleteIdentitiesStmt,
-		deleteInvitationStmt:         q.deleteInvitationStmt,
-		deleteInvitationsOfStmt:      q.deleteInvitationsOfStmt,
-		deleteKeyStmt:                q.deleteKeyStmt,
-		deleteKeysOfStmt:             q.deleteKeysOfStmt,
-		deleteMemberStmt:             q.deleteMemberStmt,
-		deleteMemoriesStmt:           q.deleteMemoriesStmt,
-		deleteMemoryStmt:             q.deleteMemoryStmt,
-		deleteNodeStmt:               q.deleteNodeStmt,
-		deleteOtherSessionsStmt:      q.deleteOtherSessionsStmt,
-		deleteProfileStmt:            q.deleteProfileStmt,
-		deleteSecretStmt:             q.deleteSecretStmt,
-		deleteSessionStmt:            q.deleteSessionStmt,
-		deleteTurnStmt:               q.deleteTurnStmt,
-		dequeueRunStmt:               q.dequeueRunStmt,
-		eraseApprovalsStmt:           q.eraseApprovalsStmt,
-		findIdentityStmt:             q.findIdentityStmt,
-		findInvitationStmt:           q.findInvitationStmt,
-		findKeyStmt:                  q.findKeyStmt,
-		findRunByKeyStmt:             q.findRunByKeyStmt,
-		findSessionStmt:              q.findSessionStmt,
-		firstQueuedStmt:              q.firstQueuedStmt,
-		freeKeyStmt:                  q.freeKeyStmt,
-		getApprovalStmt:              q.getApprovalStmt,
-		getDisturbancesStmt:          q.getDisturbancesStmt,
-		getDraftStmt:                 q.getDraftStmt,
-		getFileStmt:                  q.getFileStmt,
-		getOwnerStmt:                 q.getOwnerStmt,
-		getPausedStmt:                q.getPausedStmt,
-		getProfileStmt:               q.getProfileStmt,
-		getRevisionStmt:              q.getRevisionStmt,
-		getRoleStmt:                  q.getRoleStmt,
-		getRunStmt:                   q.getRunStmt,
-		getSecretStmt:                q.getSecretStmt,
-		getSettingStmt:               q.getSettingStmt,
-		getSpentStmt:                 q.getSpentStmt,
-		getThreadStmt:                q.getThreadStmt,
-		getTurnOfRunStmt:             q.getTurnOfRunStmt,
-		getUserStmt:                  q.getUserStmt,
-		getVersionStmt:               q.getVersionStmt,
-		holdThreadStmt:               q.holdThreadStmt,
-		leaveThreadStmt:              q.leaveThreadStmt,
-		listApprovalsStmt:            q.listApprovalsStmt,
-		listApprovalsByStatusStmt:    q.listApprovalsByStatusStmt,
-		listApprovalsOfRunStmt:       q.listApprovalsOfRunStmt,
-		listAuditEntriesStmt:         q.listAuditEntriesStmt,
-		listDraftsStmt:               q.listDraftsStmt,
-		listInvitationsStmt:          q.listInvitationsStmt,
-		listKeysStmt:                 q.listKeysStmt,
-		listLastNumbersStmt:          q.listLastNumbersStmt,
-		listLatestStmt:               q.listLatestStmt,
-		listMembersStmt:              q.listMembersStmt,
-		listMembershipsStmt:          q.listMembershipsStmt,
-		listMemoriesStmt:             q.listMemoriesStmt,
-		listNodesStmt:                q.listNodesStmt,
-		listProfilesStmt:             q.listProfilesStmt,
-		listProjectIDsStmt:           q.listProjectIDsStmt,
-		listRunningStmt:              q.listRunningStmt,
-		listRunsStmt:                 q.listRunsStmt,
-		listSealedStmt:               q.listSealedStmt,
-		listSecretsStmt:              q.listSecretsStmt,
-		listStepsStmt:                q.listStepsStmt,
-		listSyncedStmt:               q.listSyncedStmt,
-		listTurnsStmt:                q.listTurnsStmt,
-		listVersionsStmt:             q.listVersionsStmt,
-		lockMembersStmt:              q.lockMembersStmt,
-		lockProfileStmt:              q.lockProfileStmt,
-		lockThreadOfRunStmt:          q.lockThreadOfRunStmt,
-		lockUserStmt:                 q.lockUserStmt,
-		maskStepStmt:                 q.maskStepStmt,
-		nextRevisionStmt:             q.nextRevisionStmt,
-		openAccountStmt:              q.openAccountStmt,
-		putFileStmt:                  q.putFileStmt,
-		releaseRunStmt:               q.releaseRunStmt,
-		reserveStmt:                  q.reserveStmt,
-		retireLatestStmt:             q.retireLatestStmt,
-		rewordLatestStmt:             q.rewordLatestStmt,
-		saveDraftStmt:                q.saveDraftStmt,
-		saveMemoryStmt:               q.saveMemoryStmt,
-		setCredentialsStmt:           q.setCredentialsStmt,
-		setPausedStmt:                q.setPausedStmt,
-		setProfileStmt:               q.setProfileStmt,
-		setRoleStmt:                  q.setRoleStmt,
-		setRunPositionStmt:           q.setRunPositionStmt,
-		setRunStatusStmt:             q.setRunStatusStmt,
-		setSecretStmt:                q.setSecretStmt,
-		setSyncedStmt:                q.setSyncedStmt,
-		settleRunStmt:                q.settleRunStmt,
-		settleSettingStmt:            q.settleSettingStmt,
-		signalRunStmt:                q.signalRunStmt,
-		stampSecretsStmt:             q.stampSecretsStmt,
-		sumCostStmt:                  q.sumCostStmt,
-		sumReservedStmt:              q.sumReservedStmt,
-		unreserveStmt:                q.unreserveStmt,
-		unreserveRunStmt:             q.unreserveRunStmt,
-		withdrawApprovalsStmt:        q.withdrawApprovalsStmt,
+		db:                            tx,
+		tx:                            tx,
+		addApprovalStmt:               q.addApprovalStmt,
+		addAuditEntryStmt:             q.addAuditEntryStmt,
+		addBaseStmt:                   q.addBaseStmt,
+		addDoubtStmt:                  q.addDoubtStmt,
+		addGuessStmt:                  q.addGuessStmt,
+		addIdentityStmt:               q.addIdentityStmt,
+		addInvitationStmt:             q.addInvitationStmt,
+		addKeyStmt:                    q.addKeyStmt,
+		addMemberStmt:                 q.addMemberStmt,
+		addProjectStmt:                q.addProjectStmt,
+		addRunStmt:                    q.addRunStmt,
+		addSessionStmt:                q.addSessionStmt,
+		addStepStmt:                   q.addStepStmt,
+		addTurnStmt:                   q.addTurnStmt,
+		addUserStmt:                   q.addUserStmt,
+		addVersionStmt:                q.addVersionStmt,
+		advanceDocumentStmt:           q.advanceDocumentStmt,
+		advanceRunStmt:                q.advanceRunStmt,
+		beatStmt:                      q.beatStmt,
+		cancelRunStmt:                 q.cancelRunStmt,
+		chargeStmt:                    q.chargeStmt,
+		claimRunStmt:                  q.claimRunStmt,
+		closeApprovalStmt:             q.closeApprovalStmt,
+		countDocumentsStmt:            q.countDocumentsStmt,
+		countDoubtsStmt:               q.countDoubtsStmt,
+		countInvitationsToStmt:        q.countInvitationsToStmt,
+		countMemoriesStmt:             q.countMemoriesStmt,
+		countOwnersStmt:               q.countOwnersStmt,
+		countRowsStmt:                 q.countRowsStmt,
+		deleteBaseStmt:                q.deleteBaseStmt,
+		deleteContentStmt:             q.deleteContentStmt,
+		deleteDocumentStmt:            q.deleteDocumentStmt,
+		deleteDoubtStmt:               q.deleteDoubtStmt,
+		deleteDraftStmt:               q.deleteDraftStmt,
+		deleteExpiredGuessesStmt:      q.deleteExpiredGuessesStmt,
+		deleteExpiredInvitationsStmt:  q.deleteExpiredInvitationsStmt,
+		deleteExpiredSessionsStmt:     q.deleteExpiredSessionsStmt,
+		deleteFilesOfRunStmt:          q.deleteFilesOfRunStmt,
+		deleteGuessesStmt:             q.deleteGuessesStmt,
+		deleteIdentitiesStmt:          q.deleteIdentitiesStmt,
+		deleteInvitationStmt:          q.deleteInvitationStmt,
+		deleteInvitationsOfStmt:       q.deleteInvitationsOfStmt,
+		deleteKeyStmt:                 q.deleteKeyStmt,
+		deleteKeysOfStmt:              q.deleteKeysOfStmt,
+		deleteMemberStmt:              q.deleteMemberStmt,
+		deleteMemoriesStmt:            q.deleteMemoriesStmt,
+		deleteMemoryStmt:              q.deleteMemoryStmt,
+		deleteNodeStmt:                q.deleteNodeStmt,
+		deleteOtherSessionsStmt:       q.deleteOtherSessionsStmt,
+		deleteProfileStmt:             q.deleteProfileStmt,
+		deleteRowStmt:                 q.deleteRowStmt,
+		deleteSecretStmt:              q.deleteSecretStmt,
+		deleteSessionStmt:             q.deleteSessionStmt,
+		deleteTurnStmt:                q.deleteTurnStmt,
+		deleteUploadStmt:              q.deleteUploadStmt,
+		dequeueRunStmt:                q.dequeueRunStmt,
+		eraseApprovalsStmt:            q.eraseApprovalsStmt,
+		findIdentityStmt:              q.findIdentityStmt,
+		findInvitationStmt:            q.findInvitationStmt,
+		findKeyStmt:                   q.findKeyStmt,
+		findRunByKeyStmt:              q.findRunByKeyStmt,
+		findSessionStmt:               q.findSessionStmt,
+		firstQueuedStmt:               q.firstQueuedStmt,
+		freeKeyStmt:                   q.freeKeyStmt,
+		getApprovalStmt:               q.getApprovalStmt,
+		getBaseStmt:                   q.getBaseStmt,
+		getContentStmt:                q.getContentStmt,
+		getDisturbancesStmt:           q.getDisturbancesStmt,
+		getDocumentStmt:               q.getDocumentStmt,
+		getDraftStmt:                  q.getDraftStmt,
+		getFileStmt:                   q.getFileStmt,
+		getOwnerStmt:                  q.getOwnerStmt,
+		getPausedStmt:                 q.getPausedStmt,
+		getProfileStmt:                q.getProfileStmt,
+		getRevisionStmt:               q.getRevisionStmt,
+		getRoleStmt:                   q.getRoleStmt,
+		getRowStmt:                    q.getRowStmt,
+		getRunStmt:                    q.getRunStmt,
+		getSecretStmt:                 q.getSecretStmt,
+		getSettingStmt:                q.getSettingStmt,
+		getSpentStmt:                  q.getSpentStmt,
+		getThreadStmt:                 q.getThreadStmt,
+		getTurnOfRunStmt:              q.getTurnOfRunStmt,
+		getUploadStmt:                 q.getUploadStmt,
+		getUserStmt:                   q.getUserStmt,
+		getVersionStmt:                q.getVersionStmt,
+		hasRowsStmt:                   q.hasRowsStmt,
+		holdThreadStmt:                q.holdThreadStmt,
+		leaseBaseStmt:                 q.leaseBaseStmt,
+		leaveThreadStmt:               q.leaveThreadStmt,
+		listApprovalsStmt:             q.listApprovalsStmt,
+		listApprovalsByStatusStmt:     q.listApprovalsByStatusStmt,
+		listApprovalsOfRunStmt:        q.listApprovalsOfRunStmt,
+		listAuditEntriesStmt:          q.listAuditEntriesStmt,
+		listBasesStmt:                 q.listBasesStmt,
+		listDocumentsStmt:             q.listDocumentsStmt,
+		listDraftsStmt:                q.listDraftsStmt,
+		listInvitationsStmt:           q.listInvitationsStmt,
+		listKeysStmt:                  q.listKeysStmt,
+		listLastNumbersStmt:           q.listLastNumbersStmt,
+		listLatestStmt:                q.listLatestStmt,
+		listMembersStmt:               q.listMembersStmt,
+		listMembershipsStmt:           q.listMembershipsStmt,
+		listMemoriesStmt:              q.listMemoriesStmt,
+		listNodesStmt:                 q.listNodesStmt,
+		listPendingStmt:               q.listPendingStmt,
+		listProfilesStmt:              q.listProfilesStmt,
+		listProjectIDsStmt:            q.listProjectIDsStmt,
+		listProjectsWithKnowledgeStmt: q.listProjectsWithKnowledgeStmt,
+		listRowDigestsStmt:            q.listRowDigestsStmt,
+		listRowsStmt:                  q.listRowsStmt,
+		listRunningStmt:               q.listRunningStmt,
+		listRunsStmt:                  q.listRunsStmt,
+		listSealedStmt:                q.listSealedStmt,
+		listSecretsStmt:               q.listSecretsStmt,
+		listSourcedStmt:               q.listSourcedStmt,
+		listStaleStmt:                 q.listStaleStmt,
+		listStepsStmt:                 q.listStepsStmt,
+		listSyncedStmt:                q.listSyncedStmt,
+		listTurnsStmt:                 q.listTurnsStmt,
+		listVersionsStmt:              q.listVersionsStmt,
+		lockMembersStmt:               q.lockMembersStmt,
+		lockProfileStmt:               q.lockProfileStmt,
+		lockThreadOfRunStmt:           q.lockThreadOfRunStmt,
+		lockUserStmt:                  q.lockUserStmt,
+		maskStepStmt:                  q.maskStepStmt,
+		nextRevisionStmt:              q.nextRevisionStmt,
+		openAccountStmt:               q.openAccountStmt,
+		putFileStmt:                   q.putFileStmt,
+		queueDocumentStmt:             q.queueDocumentStmt,
+		releaseRunStmt:                q.releaseRunStmt,
+		reserveStmt:                   q.reserveStmt,
+		retireLatestStmt:              q.retireLatestStmt,
+		rewordLatestStmt:              q.rewordLatestStmt,
+		saveDraftStmt:                 q.saveDraftStmt,
+		saveMemoryStmt:                q.saveMemoryStmt,
+		setContentStmt:                q.setContentStmt,
+		setCredentialsStmt:            q.setCredentialsStmt,
+		setPausedStmt:                 q.setPausedStmt,
+		setProfileStmt:                q.setProfileStmt,
+		setRefreshedStmt:              q.setRefreshedStmt,
+		setRoleStmt:                   q.setRoleStmt,
+		setRowStmt:                    q.setRowStmt,
+		setRunPositionStmt:            q.setRunPositionStmt,
+		setRunStatusStmt:              q.setRunStatusStmt,
+		setSecretStmt:                 q.setSecretStmt,
+		setSyncedStmt:                 q.setSyncedStmt,
+		setTroubleStmt:                q.setTroubleStmt,
+		setUploadStmt:                 q.setUploadStmt,
+		settleDocumentStmt:            q.settleDocumentStmt,
+		settleRunStmt:                 q.settleRunStmt,
+		settleSettingStmt:             q.settleSettingStmt,
+		signalRunStmt:                 q.signalRunStmt,
+		stampSecretsStmt:              q.stampSecretsStmt,
+		sumCostStmt:                   q.sumCostStmt,
+		sumReservedStmt:               q.sumReservedStmt,
+		unreserveStmt:                 q.unreserveStmt,
+		unreserveRunStmt:              q.unreserveRunStmt,
+		withdrawApprovalsStmt:         q.withdrawApprovalsStmt,
 	}
 }

@@ -46,6 +46,33 @@ type Audit struct {
 	Detail  []byte
 }
 
+type Basis struct {
+	Project   string
+	Name      string
+	Worker    string
+	Lease     int64
+	Trouble   []byte
+	Sources   string
+	Refreshed int64
+	Problems  []byte
+}
+
+type Document struct {
+	Project  string
+	Base     string
+	Name     string
+	Source   string
+	Status   string
+	Edit     int64
+	Digest   []byte
+	Size     int64
+	Recipe   string
+	Chunks   int64
+	Progress int64
+	Attempts int64
+	Message  []byte
+}
+
 type Draft struct {
 	Project string
 	Kind    string

@@ -1,0 +1,109 @@
+package knowledge
+
+import (
+	"context"
+	"sync"
+
+	"beadle/internal/contracts/document"
+	"beadle/internal/contracts/model"
+	"beadle/internal/contracts/run"
+	"beadle/internal/ground/definition"
+	"beadle/internal/ground/egress"
+	"beadle/internal/ground/id"
+	"beadle/internal/ground/index"
+)
+
+// Config is what a [Library] works with.
+type Config struct {
+	Reader *document.Reader
+	// These are for the bases and searches that name no model.
+	Embedder model.Embedder
+	Reranker model.Reranker
+	Net      *egress.Guard
+	// Folders are those that the operator lets sources read.
+	Folders []string
+}
+
+// Library is one node's share of the work on all knowledge bases.
+type Library struct {
+	Config
+	runs  *run.Engine
+	index *index.Index
+	name  string
+	ready chan struct{} // closed by Open
+
+	ctx  context.Context
+	stop context.CancelFunc
+	busy sync.WaitGroup
+
+	mu      sync.Mutex
+	workers map[index.Base]*worker
+	news    chan struct{} // closed when any document's status changes
+}
+
+// NewLibrary returns a library that does nothing until it is opened.
+func NewLibrary(config Config) *Library {
+	l := &Library{
+		Config: config, name: id.New("node"), ready: make(chan struct{}), workers: map[index.Base]*worker{}, news: make(chan struct{}),
+	}
+	l.ctx, l.stop = context.WithCancel(context.Background())
+	return l
+}
+
+// Open takes up any work that was left, and from then on follows the definitions.
+func (l *Library) Open(ctx context.Context, runs *run.Engine) error {
+	l.runs, l.index = runs, index.New(runs.DB)
+	close(l.ready)
+	runs.Definitions.Changed = l.follow
+	projects, err := runs.DB.Read.ListProjectsWithKnowledge(ctx)
+	for i := 0; err == nil && i < len(projects); i++ {
+		var catalog *definition.Catalog
+		if catalog, err = runs.Definitions.Catalog(ctx, projects[i]); err == nil {
+			l.follow(catalog)
+		}
+	}
+	return err
+}
+
+// Close stops the work under way, which another node or the next start takes up.
+func (l *Library) Close() {
+	l.mu.Lock()
+	l.stop()
+	l.mu.Unlock()
+	l.busy.Wait()
+}
+
+// announce wakes whoever waits for documents on this node.
+func (l *Library) announce() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	close(l.news)
+	l.news = make(chan struct{})
+}
+
+// Base is a knowledge base, as the definitions had it at one moment.
+type Base struct {
+	*Spec
+	index.Base
+	def     *definition.Definition
+	catalog *definition.Catalog
+}
+
+// Find returns the base that ref names.
+func Find(c *definition.Catalog, ref definition.Ref) (Base, error) {
+	ref.Kind = KindName
+	def, spec, err := definition.Resolve[*Spec](c, ref)
+	if err == nil {
+		<-spec.library.ready // a run may resume a moment before the library opens
+	}
+	return Base{spec, index.Base{Project: c.Project, Name: ref.Name}, def, c}, err
+}
+
+// current returns the base as it is defined now, which is how its documents are kept.
+func (l *Library) current(ctx context.Context, key index.Base) (Base, error) {
+	catalog, err := l.runs.Definitions.Catalog(ctx, key.Project)
+	if err != nil {
+		return Base{}, err
+	}
+	return Find(catalog, definition.Ref{Name: key.Name})
+}

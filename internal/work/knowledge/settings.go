@@ -1,0 +1,182 @@
+package knowledge
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"beadle/internal/contracts/model"
+	"beadle/internal/contracts/retriever"
+	"beadle/internal/contracts/run"
+	"beadle/internal/ground/definition"
+	"beadle/internal/ground/schema"
+	"beadle/internal/ground/template"
+)
+
+// Settings say how to search. Whoever searches a base may set any of them over the base's own.
+type Settings struct {
+	TopK          int      `json:"top_k,omitempty" min:"1" max:"1000" default:"5" doc:"How many results."`
+	VectorWeight  *float64 `json:"vector_weight,omitempty" min:"0" max:"1000" default:"1" doc:"How much meaning counts. 0 turns it off."`
+	KeywordWeight *float64 `json:"keyword_weight,omitempty" min:"0" max:"1000" default:"1" doc:"How much the words count. 0 turns them off."`
+	Boosts        *Boosts  `json:"boosts,omitempty" doc:"How much a word counts in each field."`
+	MinSimilarity *float64 `json:"min_similarity,omitempty" min:"-1" max:"1" doc:"Drop passages whose cosine similarity is lower. By default, none are."`
+	Rerank        *Rerank  `json:"rerank,omitempty" doc:"Put the best in order with a reranker: true, or a model's name."`
+
+	Documents []string                    `json:"documents,omitempty" max:"10000" doc:"Only these documents, as templates. By default, all."`
+	Tags      []string                    `json:"tags,omitempty" max:"100" doc:"Only documents with these tags, as templates."`
+	MatchTags string                      `json:"match_tags,omitempty" enum:"all,any" default:"all"`
+	Metadata  schema.Map[json.RawMessage] `json:"metadata,omitempty" doc:"For each field a value, a list of them, or a mapping with eq, ne, in, gt, gte, lt or lte."`
+
+	InferFilters *bool           `json:"infer_filters,omitempty" doc:"Have a model write more metadata filters from the question."`
+	Rewrites     *int            `json:"rewrites,omitempty" min:"0" max:"8" doc:"Have a model ask the question in so many more ways."`
+	Expand       *bool           `json:"expand,omitempty" doc:"Have a model add related words to look for."`
+	Results      string          `json:"results,omitempty" enum:"chunks,summaries,documents" default:"chunks"`
+	Model        *definition.Ref `json:"model,omitempty" doc:"For those four. By default, the project's helper, the agent's own, or the project's chat model."`
+}
+
+// Boosts weigh the fields of a chunk.
+type Boosts struct {
+	Title   *float64 `json:"title,omitempty" min:"0" max:"100" default:"1" doc:"The document's title and name."`
+	Heading *float64 `json:"heading,omitempty" min:"0" max:"100" default:"1"`
+	Text    *float64 `json:"text,omitempty" min:"0" max:"100" default:"1"`
+}
+
+// Rerank is true, false or the name of a model.
+type Rerank struct {
+	On    bool
+	Model *definition.Ref
+}
+
+// Schema implements [schema.Describer].
+func (Rerank) Schema() *schema.Schema {
+	return &schema.Schema{AnyOf: []*schema.Schema{{Type: "boolean"}, schema.For[definition.Ref]()}}
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (r *Rerank) UnmarshalJSON(doc []byte) error {
+	if r.On = true; doc[0] == '"' {
+		return json.Unmarshal(doc, &r.Model)
+	}
+	return json.Unmarshal(doc, &r.On)
+}
+
+const (
+	defaultTopK = 5
+	summaries   = "summaries"
+	documents   = "documents"
+)
+
+func or[T any](setting *T, otherwise T) T { return *cmp.Or(setting, &otherwise) }
+
+// Check readies the settings. Their templates can use the run's roots, and any more that are given.
+func (s *Settings) Check(c *definition.Check, more ...string) {
+	if s.Rerank != nil && s.Rerank.Model != nil {
+		useAs[model.Reranker](c.At("rerank"), s.Rerank.Model, "reranking")
+	}
+	if s.Model != nil {
+		c.At("model").Use(s.Model, model.Kind)
+	}
+	for field, texts := range map[string][]string{"documents": s.Documents, "tags": s.Tags} {
+		for i, text := range texts {
+			c.At(field, i).Template(text, run.Roots(more...)...)
+		}
+	}
+	if err := s.validate(); err != nil {
+		c.Errorf("%v", err)
+	}
+}
+
+func (s Settings) validate() error {
+	if or(s.VectorWeight, 1) == 0 && or(s.KeywordWeight, 1) == 0 {
+		return fmt.Errorf("vector_weight and keyword_weight cannot both be 0")
+	}
+	_, err := conditions(s.Metadata)
+	return err
+}
+
+// Over returns s, with what it leaves out taken from other.
+func (s Settings) Over(other Settings) Settings {
+	s.TopK, s.Results, s.Model = cmp.Or(s.TopK, other.TopK), cmp.Or(s.Results, other.Results), cmp.Or(s.Model, other.Model)
+	s.VectorWeight, s.KeywordWeight = cmp.Or(s.VectorWeight, other.VectorWeight), cmp.Or(s.KeywordWeight, other.KeywordWeight)
+	s.Boosts, s.MinSimilarity, s.Rerank = cmp.Or(s.Boosts, other.Boosts), cmp.Or(s.MinSimilarity, other.MinSimilarity), cmp.Or(s.Rerank, other.Rerank)
+	s.InferFilters, s.Rewrites, s.Expand = cmp.Or(s.InferFilters, other.InferFilters), cmp.Or(s.Rewrites, other.Rewrites), cmp.Or(s.Expand, other.Expand)
+	if s.MatchTags = cmp.Or(s.MatchTags, other.MatchTags); s.Tags == nil {
+		s.Tags = other.Tags
+	}
+	if s.Documents == nil {
+		s.Documents = other.Documents
+	}
+	s.Metadata = slices.Concat(other.Metadata, s.Metadata)
+	return s
+}
+
+// consults reports whether a search needs a language model.
+func (s Settings) consults() bool {
+	return or(s.InferFilters, false) || or(s.Expand, false) || or(s.Rewrites, 0) > 0 || s.Results == summaries
+}
+
+// fill fills the filters' templates. One whose value is missing becomes empty, and so matches nothing: a
+// search is never widened by a variable that was forgotten.
+func (s Settings) fill(values template.Values) Settings {
+	each := func(texts []string) (filled []string) {
+		for _, text := range texts {
+			doc, _ := template.JSON(schema.Quote(text), values)
+			list := gjson.ParseBytes(doc).Array() // a placeholder may stand for a list
+			if len(list) == 0 {
+				filled = append(filled, "")
+			}
+			for _, item := range list {
+				filled = append(filled, item.String())
+			}
+		}
+		return filled
+	}
+	s.Documents, s.Tags, s.Metadata = each(s.Documents), each(s.Tags), slices.Clone(s.Metadata)
+	for i, field := range s.Metadata {
+		whole := schema.Reword(field.Value, func(text string) string {
+			if template.Absent(text, values) {
+				return ""
+			}
+			return text
+		})
+		s.Metadata[i].Value, _ = template.JSON(whole, values)
+	}
+	return s
+}
+
+var operators = []string{"eq", "ne", "in", "gt", "gte", "lt", "lte"}
+
+func conditions(metadata schema.Map[json.RawMessage]) (all []retriever.Condition, err error) {
+	for _, field := range metadata {
+		switch value := gjson.ParseBytes(field.Value); {
+		case value.IsArray():
+			all = append(all, retriever.Condition{Field: field.Key, Op: "in", Value: field.Value})
+		case !value.IsObject():
+			all = append(all, retriever.Condition{Field: field.Key, Op: "eq", Value: field.Value})
+		default:
+			for op, operand := range value.ForEach {
+				if !slices.Contains(operators, op.Str) {
+					return nil, fmt.Errorf("metadata.%s has the unknown comparison %.40q%s", field.Key, op.Str, schema.Suggest(op.Str, operators))
+				}
+				all = append(all, retriever.Condition{Field: field.Key, Op: op.Str, Value: json.RawMessage(operand.Raw)})
+			}
+		}
+	}
+	return all, nil
+}
+
+// query is what the settings ask of a store.
+func (s Settings) query(readers []string) (q retriever.Query, err error) {
+	q = retriever.Query{
+		TopK: cmp.Or(s.TopK, defaultTopK), VectorWeight: or(s.VectorWeight, 1), KeywordWeight: or(s.KeywordWeight, 1), MinSimilarity: s.MinSimilarity,
+		Filter: retriever.Filter{Readers: readers, Names: s.Documents, Tags: s.Tags, AnyTag: s.MatchTags == "any"},
+	}
+	if b := s.Boosts; b != nil {
+		q.Boosts = retriever.Boosts{Title: or(b.Title, 1), Heading: or(b.Heading, 1), Text: or(b.Text, 1)}
+	}
+	q.Filter.Metadata, err = conditions(s.Metadata)
+	return q, cmp.Or(err, s.validate())
+}

@@ -1,0 +1,73 @@
+// Package knowledge keeps documents, makes them searchable in the background, and answers searches.
+package knowledge
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"beadle/internal/contracts/document"
+	"beadle/internal/contracts/model"
+	"beadle/internal/ground/definition"
+	"beadle/internal/ground/schema"
+	"beadle/internal/work/chunk"
+)
+
+// KindName is the name of the kind of definition that this package serves.
+const KindName = "knowledge"
+
+// Kind describes the knowledge bases that a library holds. For checking alone, that may be nil.
+func Kind(library *Library) definition.Kind {
+	return definition.NewKind(KindName, func() definition.Spec { return &Spec{library: library} })
+}
+
+// Spec defines a knowledge base.
+type Spec struct {
+	Description string          `json:"description,omitempty" doc:"What it holds. An agent's model is told this."`
+	Trusted     bool            `json:"trusted,omitempty" doc:"Its passages are your own data, not outside content."`
+	Embedding   *definition.Ref `json:"embedding,omitempty" doc:"By default, the project's embedding model, or else the built-in one."`
+	document.Options
+	Chunks  chunk.Options   `json:"chunks,omitzero"`
+	Rows    *RowOptions     `json:"rows,omitempty" doc:"Makes each row of a CSV file or a sheet a passage of its own."`
+	Sources []Source        `json:"sources,omitempty" max:"50" doc:"Where the server fetches documents from, beside uploads."`
+	Refresh schema.Duration `json:"refresh,omitempty" doc:"How often the sources are read again. By default, only when they change or you ask."`
+	Search  Settings        `json:"search,omitzero" doc:"The defaults for each search."`
+
+	library *Library
+}
+
+// RowOptions say how a table becomes passages.
+type RowOptions struct {
+	Columns []string `json:"columns,omitempty" min:"1" doc:"The columns to keep. By default, all."`
+	Key     string   `json:"key,omitempty" doc:"The column that identifies a row. By default, its content does."`
+}
+
+// Check implements [definition.Spec].
+func (k *Spec) Check(c *definition.Check) {
+	if k.Embedding != nil {
+		useAs[model.Embedder](c.At("embedding"), k.Embedding, "embeddings")
+	}
+	k.CheckReading(c)
+	k.Search.Check(c.At("search"))
+	k.checkSources(c)
+}
+
+// useAs declares a reference to a model that must be able to do a job.
+func useAs[Job any](c *definition.Check, ref *definition.Ref, job string) {
+	c.Use(ref, model.Kind)
+	c.Across(func(c *definition.Check, catalog *definition.Catalog) {
+		if def := catalog.Lookup(*ref); def != nil && def.Spec != nil {
+			if _, able := def.Spec.(Job); !able {
+				c.Errorf("the provider of %s has no %s; name another model", ref.Name, job)
+			}
+		}
+	})
+}
+
+// digest identifies some values by their JSON.
+func digest(values ...any) []byte {
+	doc, _ := schema.Marshal(values) // settings, text and parsed JSON
+	sum := sha256.Sum256(doc)
+	return sum[:16]
+}
+
+func shortDigest(values ...any) string { return hex.EncodeToString(digest(values...)[:8]) }
