@@ -3,6 +3,10 @@ package app
 import (
 	"net/http"
 
+	"beadle/internal/adapters/extractor/delimited"
+	"beadle/internal/adapters/extractor/plain"
+	"beadle/internal/adapters/extractor/scan"
+	"beadle/internal/adapters/extractor/tesseract"
 	"beadle/internal/adapters/model/anthropic"
 	"beadle/internal/adapters/model/bedrock"
 	"beadle/internal/adapters/model/gemini"
@@ -12,6 +16,7 @@ import (
 	"beadle/internal/adapters/tool/steps"
 	"beadle/internal/contracts/approval"
 	"beadle/internal/contracts/budget"
+	"beadle/internal/contracts/document"
 	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/project"
@@ -46,6 +51,16 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 		),
 		agent.PersonaKind,
 		agent.Kind,
+	)
+}
+
+// Reader returns the reader of documents. A new format is one more line here.
+func Reader() *document.Reader {
+	return document.NewReader(tesseract.Recognize,
+		plain.Text,
+		plain.JSON,
+		delimited.CSV,
+		scan.Image,
 	)
 }
 

@@ -14,10 +14,9 @@ import (
 
 // match is a part of a text that a rule found.
 type match struct {
-	start, end int
-	what       string
-	by         *Spec
-	blocks     bool
+	personal.Span
+	by     *Spec
+	blocks bool
 }
 
 // Screen applies the rules that need no model. What it finds is noted in a step below s.
@@ -26,11 +25,11 @@ func (set Set) Screen(ctx context.Context, s run.Scope, text string) (Verdict, e
 		return Verdict{Text: text}, nil
 	}
 	var (
-		counts  = map[string]int{}
+		counts  = map[personal.Kind]int{}
 		gravest match
 	)
 	v := Verdict{Text: set.maskText(text, func(m match) {
-		if counts[m.what]++; gravest.by == nil || m.blocks && !gravest.blocks {
+		if counts[m.Kind]++; gravest.by == nil || m.blocks && !gravest.blocks {
 			gravest = m
 		}
 	})}
@@ -83,14 +82,14 @@ func (set Set) reword(doc json.RawMessage, found func(match)) json.RawMessage {
 func (set Set) find(label, text string) (matches []match) {
 	for _, g := range set {
 		if p := g.PersonalData; p != nil {
-			for _, span := range personal.Find(label+text, p.Kinds) {
-				if span.End > len(label) {
-					matches = append(matches, match{max(span.Start-len(label), 0), span.End - len(label), string(span.Kind), g, p.Action == block})
-				}
+			for _, span := range personal.FindAfter(label, text, p.Kinds) {
+				matches = append(matches, match{span, g, p.Action == block})
 			}
 		}
 		if w := g.Words; w != nil {
-			add := func(start, end int) { matches = append(matches, match{start, end, "masked", g, w.Action != mask}) }
+			add := func(start, end int) {
+				matches = append(matches, match{personal.Span{Start: start, End: end, Kind: "masked"}, g, w.Action != mask})
+			}
 			w.phrases.find(text, add)
 			for _, pattern := range w.compiled {
 				for _, at := range pattern.FindAllStringIndex(text, -1) {
@@ -99,22 +98,16 @@ func (set Set) find(label, text string) (matches []match) {
 			}
 		}
 	}
-	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
 	return matches
 }
 
 // cover puts its name in brackets in place of each match.
 func cover(text string, matches []match, found func(match)) string {
-	if matches == nil {
-		return text
+	spans := make([]personal.Span, len(matches))
+	for i, m := range matches {
+		found(m)
+		spans[i] = m.Span
 	}
-	var b strings.Builder
-	done := 0
-	for _, m := range matches {
-		if found(m); m.start >= done {
-			b.WriteString(text[done:m.start] + "[" + m.what + "]")
-		}
-		done = max(done, m.end)
-	}
-	return b.String() + text[done:]
+	return personal.Cover(text, spans)
 }

@@ -1,4 +1,4 @@
-// Package cli is the beadle command. Apart from init, serve, check and schema, it is a client of the API.
+// Package cli is the beadle command. Apart from init, serve, check, schema and extract, it is a client of the API.
 package cli
 
 import (
@@ -12,13 +12,15 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
+	"beadle/internal/contracts/document"
 	"beadle/internal/ground/definition"
 )
 
 // Program is the command, with what it is handed from above.
 type Program struct {
-	Serve func(context.Context, ServeOptions, *slog.Logger) error
-	Kinds func() *definition.Kinds
+	Serve  func(context.Context, ServeOptions, *slog.Logger) error
+	Kinds  func() *definition.Kinds
+	Reader func() *document.Reader
 
 	In       io.Reader
 	Out, Err io.Writer
@@ -30,6 +32,7 @@ type commands struct {
 	Apply     applyCmd     `cmd:"" help:"Publish the definitions in a file or folder."`
 	Check     checkCmd     `cmd:"" help:"Validate definitions, with no server."`
 	Schema    schemaCmd    `cmd:"" help:"Print the JSON Schema of every kind, for editors."`
+	Extract   extractCmd   `cmd:"" help:"Print a document as Markdown, with no server."`
 	Export    exportCmd    `cmd:"" help:"Write the project as files that apply reads back unchanged."`
 	List      listCmd      `cmd:"" help:"List the project's definitions."`
 	Delete    deleteCmd    `cmd:"" help:"Delete a definition that nothing uses."`
