@@ -107,9 +107,12 @@ func (c caller) withImages() (messages []Message, err error) {
 	for i, m := range c.Messages {
 		messages[i].Images = nil
 		for _, image := range m.Images {
-			switch image.Data, err = c.scope.Load(image.File); {
+			if image.Data == nil {
+				image.Data, err = c.scope.Load(image.File)
+			}
+			switch {
 			case errors.Is(err, run.ErrGone): // or the thread could never answer again
-				messages[i].Text += NoImage
+				messages[i].Text, err = messages[i].Text+NoImage, nil
 			case err != nil:
 				return nil, err
 			default:

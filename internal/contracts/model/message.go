@@ -46,7 +46,7 @@ type Image struct {
 	File run.Stored `json:"file"`
 	// Small names a shrunk copy among the files of the same run.
 	Small string `json:"small"`
-	// Data is filled in before an adapter sees the image.
+	// Data, unless it is given, is read from File before an adapter sees the image.
 	Data []byte `json:"-"`
 }
 

@@ -23,3 +23,32 @@ func Head(text string, n int) string {
 	}
 	return text[:n]
 }
+
+var bullet = regexp.MustCompile(`^([-*•]|\d+[.)])\s+`)
+
+// List reads up to most items of a list as models write one, whatever they were told.
+func List(text string, most int) (all []string) {
+	if json.Unmarshal([]byte(text), &all) != nil {
+		all = nil
+		for line := range strings.Lines(text) {
+			line = strings.Trim(bullet.ReplaceAllString(strings.TrimSpace(line), ""), `"*`)
+			if line != "" && !strings.HasSuffix(line, ":") && !strings.HasPrefix(line, "```") {
+				all = append(all, line)
+			}
+		}
+	}
+	return all[:min(len(all), most)]
+}
+
+var fenced = regexp.MustCompile("(?s)```(?i:json)?\\s*(.*)```")
+
+// Unfenced returns the JSON in a text: all of it, or what its code fence holds.
+func Unfenced(text string) string {
+	if text = strings.TrimSpace(text); json.Valid([]byte(text)) {
+		return text
+	} else if m := fenced.FindStringSubmatch(text); m != nil && json.Valid([]byte(m[1])) {
+		return strings.TrimSpace(m[1])
+	}
+	return text
+}
+

@@ -10,6 +10,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"beadle/internal/contracts/document"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
@@ -24,6 +25,7 @@ type Config struct {
 	Definitions *definition.Store
 	Secrets     *secret.Vault
 	Files       *file.Store
+	Reader *document.Reader
 	// Executors has an entry for each kind that can be run.
 	Executors  map[string]Executor
 	Extensions []Extension

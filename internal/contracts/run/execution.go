@@ -148,7 +148,7 @@ func (x *execution) finish(result Result, err error) error {
 	end.Ended = end.Started
 	switch halted := context.Cause(x.ctx); {
 	case err == nil:
-		end.Output, end.Truncated, end.Blocked = result.Output, result.Truncated, result.Blocked
+		end.Output, end.Truncated, end.Blocked, end.Citations = result.Output, result.Truncated, result.Blocked, result.Citations
 	case halted == nil && errors.Is(err, ErrWaiting):
 		_, err := x.settle(&Step{Status: Waiting}, result.Turn)
 		return err

@@ -12,7 +12,8 @@ import (
 // File is an attachment to a request.
 type File struct {
 	Name string `json:"name"`
-	// Type is what the caller says until the request is admitted, and then what the file was found to be.
+	Image bool `json:"image,omitzero"`
+	// Type is what the caller says, unless the file was found to be an image.
 	Type string `json:"type"`
 	Size int    `json:"size"`
 	// Of is the message of the request's History that it came with, from 1. It is zero for the input.

@@ -38,6 +38,7 @@ type Run struct {
 	Status    Status          `json:"status" enum:"running,waiting,done,failed,cancelled"`
 	Output    json.RawMessage `json:"output" doc:"Text, or any JSON value. Null until the run is done."`
 	Truncated bool            `json:"truncated,omitzero" doc:"The model stopped at its output limit."`
+	Citations []Citation `json:"citations,omitempty" doc:"The passages that the answer refers to as [1], or else all that were found for it."`
 	Blocked   string          `json:"blocked,omitzero" doc:"The guardrail that stopped the input or the answer. The output is its message."`
 	Withheld  bool            `json:"withheld,omitzero" doc:"The output is not kept, because of hide_content."`
 	Error     string          `json:"error"`
@@ -48,6 +49,16 @@ type Run struct {
 	Parent    string          `json:"parent,omitzero" doc:"The run that this one follows from."`
 	Created   time.Time       `json:"created"`
 	Ended     time.Time       `json:"ended,omitzero" required:"false"`
+}
+
+// Citation is a passage behind an answer.
+type Citation struct {
+	Number    int    `json:"number"`
+	Knowledge string `json:"knowledge"`
+	Document  string `json:"document"`
+	Row       string `json:"row,omitempty"`
+	Page      int    `json:"page,omitzero"`
+	Passage   string `json:"passage"`
 }
 
 // Usage is what a step or a run consumed.
@@ -101,6 +112,7 @@ type Result struct {
 	Output    json.RawMessage
 	Truncated bool
 	Blocked   string
+	Citations []Citation
 	// Turn, if any, is added to the run's thread. It is kept even when the run fails or waits, and
 	// replaces the one that the run left when it last waited.
 	Turn []byte
@@ -152,7 +164,8 @@ func (e *Engine) List(ctx context.Context, project, before string, most int) ([]
 func describe(row query.Run, end Content) Run {
 	run := Run{
 		ID: row.ID, Status: Status(row.Status), Thread: row.Thread, Target: row.Target, User: row.EndUser, Parent: row.Parent.String,
-		Output: end.Output, Truncated: end.Truncated, Blocked: end.Blocked, Withheld: end.Withheld, Error: end.Error,
+		Output: end.Output, Truncated: end.Truncated, Citations: end.Citations,
+Blocked: end.Blocked, Withheld: end.Withheld, Error: end.Error,
 		Usage:   Usage{row.InputTokens, row.OutputTokens, Money(row.Cost)},
 		Created: db.Time(row.Created), Ended: db.OptionalTime(row.Ended),
 	}

@@ -27,6 +27,9 @@ type Scope struct {
 // At returns the scope one level down. The name must be unique there and the same on every replay.
 func (s Scope) At(name string) Scope { return Scope{s.x, s.path + "/" + name, s.variables} }
 
+// Root returns the scope at the top of the run.
+func (s Scope) Root() Scope { return Scope{x: s.x} }
+
 // WithVariables returns the scope with other variables, for itself and all below it.
 func (s Scope) WithVariables(variables json.RawMessage) Scope { return Scope{s.x, s.path, variables} }
 
@@ -80,12 +83,12 @@ func (s Scope) Recorded() bool { return s.x.recorded(s.path) != nil }
 // Replaying reports whether an earlier execution left any steps of the executor's.
 func (s Scope) Replaying() bool { return s.x.row.Steps > 1 }
 
-// StepsFrom returns the steps of the whole run that are done and have the given source, oldest first.
-func (s Scope) StepsFrom(source string) (steps []*Step) {
+// Steps returns the steps of the whole run that are done and that match, oldest first.
+func (s Scope) Steps(match func(*Step) bool) (steps []*Step) {
 	s.x.mu.Lock()
 	defer s.x.mu.Unlock()
 	for _, step := range s.x.journal {
-		if step.Source == source && step.Status == Done {
+		if step.Status == Done && match(step) {
 			steps = append(steps, step)
 		}
 	}

@@ -127,3 +127,19 @@ func (x *execution) accept(ctx context.Context, start *Step) error {
 		return err
 	})
 }
+
+// Errand makes a run for Beadle's own purposes, waits for it, and decodes its output. One that fails is an error.
+func (e *Engine) Errand(ctx context.Context, req Request, output any) (runID string, err error) {
+	req.Unwatched = true
+	w, err := e.Start(ctx, req)
+	if err != nil {
+		return "", err
+	}
+	result, err := w.Wait(ctx)
+	if err == nil && result.Status != Done {
+		err = fault.New(fault.Upstream, "%s (run %s)", cmp.Or(result.Error, "it was cancelled"), result.ID)
+	} else if err == nil {
+		err = schema.Unmarshal(result.Output, output)
+	}
+	return w.Run.ID, err
+}

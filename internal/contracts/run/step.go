@@ -67,6 +67,7 @@ type Content struct {
 	Error     string `json:"error,omitzero"`
 	// Fatal marks an error that ends the run, whoever might have handled it.
 	Fatal bool `json:"fatal,omitzero"`
+	Citations []Citation `json:"citations,omitempty"`
 	// Blocked names the guardrail that stopped what the step was given.
 	Blocked string `json:"blocked,omitzero"`
 	// Withheld stands in for all that hide_content leaves out.

@@ -17,7 +17,7 @@ const BuiltinKind = "builtin"
 type Builtin struct {
 	Common
 	Name string
-	run  func(context.Context, Invocation) (string, error)
+	run  func(context.Context, Invocation) (any, error)
 }
 
 // NewBuiltin describes a built-in tool. Its inputs are written as a definition's, in JSON.
@@ -32,7 +32,7 @@ func NewBuiltin(name, description, inputs string) Builtin {
 }
 
 // With gives the tool its work, and returns it as [Request.Builtin] takes it.
-func (b Builtin) With(run func(context.Context, Invocation) (string, error)) *definition.Definition {
+func (b Builtin) With(run func(context.Context, Invocation) (any, error)) *definition.Definition {
 	b.run = run
 	return &definition.Definition{Ref: definition.Ref{Kind: BuiltinKind, Name: b.Name}, Spec: &b}
 }
@@ -45,9 +45,9 @@ func (*Builtin) Effect(*definition.Catalog, json.RawMessage) Effect { return Rea
 
 // Run implements [Tool].
 func (b *Builtin) Run(ctx context.Context, in Invocation) (json.RawMessage, error) {
-	text, err := b.run(ctx, in)
+	output, err := b.run(ctx, in)
 	if err != nil {
 		return nil, err
 	}
-	return schema.Quote(text), nil
+	return schema.Marshal(output)
 }

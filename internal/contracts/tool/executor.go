@@ -12,16 +12,22 @@ import (
 // Executor runs a tool by itself, on the run's input.
 var Executor = run.Executor{Admit: admit, Execute: execute}
 
+// FileTaker is a tool that can be run by itself on a request's files.
+type FileTaker interface {
+	AdmitFiles(*run.Request) error
+}
+
 func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) error {
 	if len(req.Input) == 0 || string(req.Input) == "null" || string(req.Input) == `""` {
 		req.Input = json.RawMessage("{}")
 	}
 	_, t, err := definition.Resolve[Tool](c, def.Ref)
+	admitter, takesFiles := t.(FileTaker)
 	switch {
 	case err != nil:
 		return err
-	case len(req.Files) > 0:
-		return fault.New(fault.Invalid, "files: %s takes none; send them to an agent or a prompt", def.Latest())
+	case len(req.Files) > 0 && !takesFiles:
+		return fault.New(fault.Invalid, "files: %s takes none; send them to an agent, a prompt or a reader", def.Latest())
 	case req.Input[0] != '{':
 		return fault.New(fault.Invalid, "the input of %s must be a JSON object that holds its arguments", def.Latest())
 	}
@@ -35,6 +41,8 @@ func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) 
 	case effect.Changes && unconfirmed:
 		return fault.New(fault.Conflict, "%s changes data, because %s, and a test does it for real; "+
 			"to go ahead, send confirm: true, or add --yes", def.Name, effect.Why)
+	case takesFiles:
+		return admitter.AdmitFiles(req)
 	}
 	return nil
 }

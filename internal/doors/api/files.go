@@ -23,7 +23,9 @@ func attached(files []File) (all []run.File, err error) {
 			return nil, fault.New(fault.Invalid, "files[%d]: file_path cannot be read; send the file in file_content or text", i)
 		case f.Content != "" && f.Text != "":
 			return nil, fault.New(fault.Invalid, "files[%d]: has both file_content and text; keep one", i)
-		case f.Content != "":
+		case f.Content == "":
+			file.Type = "text/plain; charset=utf-8"
+		default:
 			if file.Data, err = respond.Base64(f.Content); err != nil {
 				return nil, fault.New(fault.Invalid, "files[%d]: file_content %w", i, err)
 			}

@@ -22,20 +22,10 @@ func (s *Server) modelRoutes() {
 		})
 }
 
-// errand makes a run on a caller's behalf, and returns its output. A run that fails is an error.
+// errand makes a run on a caller's behalf, and returns its output.
 func errand[T any](ctx context.Context, s *Server, by auth.Caller, req run.Request) (output T, err error) {
-	req.Via, req.Unwatched = "api", true
+	req.Via = "api"
 	req.By(by)
-	w, err := s.Runs.Start(ctx, req)
-	if err != nil {
-		return output, err
-	}
-	result, err := w.Wait(ctx)
-	if err != nil {
-		return output, err
-	} else if result.Status != run.Done {
-		return output, fault.New(fault.Upstream, "%s (run %s)", cmp.Or(result.Error, "it was cancelled"), result.ID)
-	}
-	err = schema.Unmarshal(result.Output, &output)
+	_, err = s.Runs.Errand(ctx, req, &output)
 	return output, err
 }

@@ -108,7 +108,7 @@ func (a *stint) call(ctx context.Context, c *call, marked bool) (err error) {
 	} else if c.err != nil {
 		return c.err
 	}
-	if c.refusal != nil && c.err != nil || req.Builtin != nil && req.Builtin.Name != readOnName { // Beadle's own words
+	if c.refusal != nil && c.err != nil || req.Builtin != nil && req.Builtin.Name != readOnName && !c.offer.searches { // Beadle's own words
 		guards = nil
 	}
 	var blocked string
@@ -153,6 +153,7 @@ func (a *stint) report(c *call, waiting bool) {
 		m.Text, m.Failed, m.Cut = c.told.shown, c.err != nil, a.cutIn(len(a.Messages))
 		if c.err == nil {
 			a.succeeded(c.offer, c.result.Output)
+			a.noteSources(c)
 		}
 	case waiting && !c.begun:
 		m.Text, m.Failed = behindAwaiting, false

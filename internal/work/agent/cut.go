@@ -102,24 +102,34 @@ func (a *stint) cuttable() (total, longest int) {
 // canShorten reports whether [stint.shorten] has anything to take from.
 func (a *stint) canShorten() bool {
 	total, _ := a.cuttable()
-	return total+a.past.Size()+len(a.profile.Memories) > 0
+	return total+a.past.Size()+len(a.profile.Memories)+len(a.found) > 0
 }
 
 // shorten makes room in the context window. It halves whichever is largest: the history, by a summary at s,
-// this turn's passages, or the memories, of which the oldest go.
+// this turn's passages, what was looked up for it, or the memories, of which the oldest go.
 func (a *stint) shorten(ctx context.Context, s run.Scope) error {
 	total, longest := a.cuttable()
-	memories := 0
+	memories, found := 0, 0
+	for _, source := range a.found {
+		found += len(source.Text) + 1
+	}
 	for _, m := range a.profile.Memories {
 		memories += len(m.Text)
 	}
 	switch {
-	case s.Recorded() || a.past.Size() > max(total, memories):
+	case s.Recorded() || a.past.Size() > max(total, memories, found):
 		summary, err := a.past.Shorten(ctx, s, project.Helper(s.Catalog(), a.voice.Model()))
 		if summary != (thread.Summary{}) {
 			a.Summary = summary
 		}
 		return err
+	case found > max(total, memories):
+		if a.found = a.found[:(len(a.found)+1)/2]; len(a.found) == 1 {
+			if a.found[0].Text = model.Head(a.found[0].Text, len(a.found[0].Text)/2); len(a.found[0].Text) < leastShown {
+				a.found = nil
+			}
+		}
+		return nil
 	case memories >= total:
 		a.profile.Memories = a.profile.Memories[(len(a.profile.Memories)+1)/2:]
 		return nil
@@ -143,8 +153,8 @@ var readOnTool = sync.OnceValue(func() tool.Builtin {
 })
 
 // readOn reads only the files that the conversation refers to.
-func (a *stint) readOn(cut []run.Stored) func(context.Context, tool.Invocation) (string, error) {
-	return func(_ context.Context, in tool.Invocation) (string, error) {
+func (a *stint) readOn(cut []run.Stored) func(context.Context, tool.Invocation) (any, error) {
+	return func(_ context.Context, in tool.Invocation) (any, error) {
 		id, offset := gjson.GetBytes(in.Arguments, "id").Str, int(gjson.GetBytes(in.Arguments, "offset").Int())
 		i := slices.IndexFunc(cut, func(file run.Stored) bool { return file.Name == id })
 		if i < 0 {

@@ -93,22 +93,7 @@ func suggest(ctx context.Context, s run.Scope, def *definition.Definition) (run.
 	if err != nil || verdict.Blocked != "" {
 		return none, err
 	}
-	output, err := schema.Marshal(questions(verdict.Text))
+	output, err := schema.Marshal(model.List(verdict.Text, maxFollowUps))
 	return run.Result{Output: output}, err
 }
 
-var bullet = regexp.MustCompile(`^([-*•]|\d+[.)])\s+`)
-
-// questions reads a list as models write one, whatever they were told.
-func questions(text string) (all []string) {
-	if json.Unmarshal([]byte(text), &all) != nil {
-		all = nil
-		for line := range strings.Lines(text) {
-			line = strings.Trim(bullet.ReplaceAllString(strings.TrimSpace(line), ""), `"*`)
-			if line != "" && !strings.HasSuffix(line, ":") && !strings.HasPrefix(line, "```") {
-				all = append(all, line)
-			}
-		}
-	}
-	return all[:min(len(all), maxFollowUps)]
-}

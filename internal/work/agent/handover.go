@@ -72,7 +72,7 @@ func handedTo(name string) string {
 	return "Handed over. From here on, the assistant is the agent " + name + ", who now answers the user."
 }
 
-func (a *stint) handOverTo(_ context.Context, in tool.Invocation) (string, error) {
+func (a *stint) handOverTo(_ context.Context, in tool.Invocation) (any, error) {
 	name := gjson.GetBytes(in.Arguments, "agent").Str
 	if slices.Contains(a.had, name) {
 		return "", errors.New(name + " has already passed this message on; answer it yourself")

@@ -45,6 +45,9 @@ func (a *stint) system() string {
 		add("", a.Description)
 	}
 	add("", a.voice.Fill(a.Instructions, values))
+	if a.shelves() != nil {
+		add("", citeRule)
+	}
 	add("What you know of this user from earlier conversations:\n", a.recollection(guards.Mask))
 	if a.aloud {
 		if add("", guards.Mask(req.Instructions)); req.ShortTerm != "" {

@@ -17,6 +17,9 @@ func (a *stint) answer(ctx context.Context) (model.Answer, error) {
 	} else if verdict.Blocked != "" {
 		return a.voice.Excuse(ctx, a.scope.At("blocked"), verdict)
 	}
+	if err := a.lookUp(ctx, a.scope.At("knowledge")); err != nil {
+		return model.Answer{}, err
+	}
 	req := model.Request{ToolChoice: a.ToolChoice, Serial: !a.ParallelCalls, Continues: true}
 	for n := 1; ; n++ {
 		at := a.scope.At(strconv.Itoa(n))

@@ -125,7 +125,7 @@ var forgetTool = sync.OnceValue(func() tool.Builtin {
 })
 
 // remember does nothing if the text is there already, which also makes it safe to repeat after a crash.
-func remember(_ context.Context, in tool.Invocation) (string, error) {
+func remember(_ context.Context, in tool.Invocation) (any, error) {
 	const done = "Remembered."
 	req, text := in.Scope.Request(), strings.TrimSpace(gjson.GetBytes(in.Arguments, "text").Str)
 	profile, err := profileOf(in.Scope)
@@ -145,7 +145,7 @@ func remember(_ context.Context, in tool.Invocation) (string, error) {
 }
 
 // forget commits with a step, since a repeat might find another memory that holds the text.
-func forget(ctx context.Context, in tool.Invocation) (string, error) {
+func forget(ctx context.Context, in tool.Invocation) (any, error) {
 	req, text := in.Scope.Request(), strings.ToLower(strings.TrimSpace(gjson.GetBytes(in.Arguments, "text").Str))
 	_, err := in.Scope.At("memory").Note(ctx, "memory", "", func(step *run.Step) error {
 		profile, err := profileOf(in.Scope)

@@ -53,7 +53,7 @@ func (a *Spec) checkTools(c *definition.Check) {
 		a.reads.profile = a.reads.profile || strings.Contains(o.When, "profile")
 		a.reads.scratchpad = a.reads.scratchpad || strings.Contains(o.When, "scratchpad")
 	}
-	if a.ToolChoice == model.Required && len(a.Tools)+len(a.Handoffs) == 0 {
+	if a.ToolChoice == model.Required && len(a.Tools)+len(a.Handoffs)+len(a.Knowledge.Use) == 0 && a.Persona == nil {
 		c.At("tool_choice").Errorf("is required, but the agent has no tools; list some, or remove this")
 	}
 }
@@ -64,6 +64,7 @@ type offered struct {
 	*tool.Signature
 	Offer   *Offer                 // unless it is built in
 	builtin *definition.Definition // if it is
+	searches bool
 }
 
 func function(name string, t *tool.Common) model.Function {
@@ -76,8 +77,9 @@ func (a *stint) gatherTools(context.Context) error {
 		if err != nil {
 			return err
 		}
-		a.tools = append(a.tools, offered{function(def.Name, t.Settings()), t.Settings().Signature(), &a.Tools[i], nil})
+		a.tools = append(a.tools, offered{function(def.Name, t.Settings()), t.Settings().Signature(), &a.Tools[i], nil, false})
 	}
+	a.tools = a.withSearches(a.tools)
 	if on(a.recalls.Tools) && a.scope.Request().User != "" { // or strangers would share their memories
 		a.tools = a.withBuiltin(a.withBuiltin(a.tools, rememberTool(), remember), forgetTool(), forget)
 	}
@@ -91,12 +93,12 @@ func (a *stint) gatherTools(context.Context) error {
 }
 
 // withBuiltin adds a built-in tool to a list, under a name that none of the agent's own has.
-func (a *stint) withBuiltin(list []offered, b tool.Builtin, work func(context.Context, tool.Invocation) (string, error)) []offered {
+func (a *stint) withBuiltin(list []offered, b tool.Builtin, work func(context.Context, tool.Invocation) (any, error)) []offered {
 	name := b.Name
-	for slices.ContainsFunc(a.Tools, func(o Offer) bool { return o.Use.Name == name }) {
+	for slices.ContainsFunc(a.tools, func(o offered) bool { return o.Name == name }) {
 		name += "_"
 	}
-	return append(slices.Clip(list), offered{function(name, b.Settings()), b.Signature(), nil, b.With(work)})
+	return append(slices.Clip(list), offered{function(name, b.Settings()), b.Signature(), nil, b.With(work), false})
 }
 
 // allowed returns the tools whose conditions hold now. Which those were is recorded as the step at s.

@@ -11,6 +11,7 @@ type Persona struct {
 	DisplayName  string `json:"display_name,omitempty" doc:"What it calls itself. By default, its name."`
 	Style        string `json:"style,omitempty" doc:"How it speaks, as a template."`
 	Instructions string `json:"instructions,omitempty" doc:"What holds in every job that it has, as a template."`
+	Knowledge Knowledge `json:"knowledge,omitzero" doc:"What every agent that has it can look up."`
 	Memory       Memory `json:"memory,omitzero"`
 
 	reads reads
@@ -23,6 +24,9 @@ func (p *Persona) Check(c *definition.Check) {
 	}
 	p.reads.prose(c.At("style"), p.Style)
 	p.reads.prose(c.At("instructions"), p.Instructions)
+	if p.Knowledge.check(c.At("knowledge"), &p.reads); p.Knowledge.From != "" {
+		c.At("knowledge", "from").Errorf("is for an agent")
+	}
 	if p.Memory.check(c.At("memory")); p.Memory.Inject == asPersona {
 		c.At("memory", "inject").Errorf("is for an agent; a persona chooses none, all, memories or fields")
 	}

@@ -27,16 +27,13 @@ var readNotesTool = sync.OnceValue(func() tool.Builtin {
 	return tool.NewBuiltin("read_notes", "Reads all the notes on the scratchpad.", `{}`)
 })
 
-func writeNote(context.Context, tool.Invocation) (string, error) { return "Noted.", nil }
+func writeNote(context.Context, tool.Invocation) (any, error) { return "Noted.", nil }
 
-func readNotes(_ context.Context, in tool.Invocation) (string, error) {
-	doc, err := schema.Marshal(notes(in.Scope))
-	return string(doc), err
-}
+func readNotes(_ context.Context, in tool.Invocation) (any, error) { return notes(in.Scope), nil }
 
 func notes(s run.Scope) template.Values {
 	all := template.Values{}
-	for _, step := range s.StepsFrom(tool.BuiltinKind + "/" + writeNoteName) {
+	for _, step := range s.Steps(func(step *run.Step) bool { return step.Source == tool.BuiltinKind+"/"+writeNoteName }) {
 		all[gjson.GetBytes(step.Input, "name").Str] = gjson.GetBytes(step.Input, "text").Str
 	}
 	return all

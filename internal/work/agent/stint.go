@@ -14,6 +14,7 @@ import (
 	"beadle/internal/work/answer"
 	"beadle/internal/work/attachment"
 	"beadle/internal/work/memory"
+	"beadle/internal/work/knowledge"
 	"beadle/internal/work/thread"
 )
 
@@ -35,6 +36,7 @@ type stint struct {
 	calls     int
 	limit     int                        // on the bytes shown of a passage
 	results   map[string]json.RawMessage // the latest of each tool
+	found []source // for this message, by when: always
 	successor *definition.Definition
 }
 
@@ -59,7 +61,7 @@ func (t *turn) begin(ctx context.Context, s run.Scope, def *definition.Definitio
 		return nil, err
 	}
 	a.voice.OnCalls = a.hide
-	for _, prepare := range []func(context.Context) error{a.takeOver, a.gatherTools, a.readHistory, a.recall} {
+	for _, prepare := range []func(context.Context) error{a.takeOver, a.gatherTools, a.readHistory, a.countFrom, a.recall} {
 		if err := prepare(ctx); err != nil {
 			return nil, err
 		}
@@ -81,7 +83,9 @@ func (a *stint) hear(ctx context.Context) (guardrail.Verdict, error) {
 	m, verdict, err := a.voice.Hear(ctx, at, a.input, "", a.quote)
 	if err == nil && verdict.Blocked == "" {
 		m.Cut = a.cutIn(0)
-		a.Messages = []model.Message{m}
+		if a.Messages = []model.Message{m}; a.aloud {
+			a.Files = attachment.Files(a.scope)
+		}
 	}
 	return verdict, err
 }
@@ -98,8 +102,8 @@ func (a *stint) readHistory(context.Context) (err error) {
 	}
 	var messages []model.Message
 	err = schema.Unmarshal(req.History, &messages)
-	for i := 0; err == nil && i < len(messages); i++ {
-		messages[i].Images, _, err = attachment.Of(a.scope, i+1)
+	for i := range messages {
+		messages[i].Images = attachment.Images(a.scope, i+1)
 	}
 	// The caller sends back each message as it first was, even one that was blocked.
 	for i := len(messages) - 1; i > 0; i-- {
@@ -113,13 +117,30 @@ func (a *stint) readHistory(context.Context) (err error) {
 	// any outside content that this agent can fetch.
 	c := a.scope.Catalog()
 	a.marked = slices.ContainsFunc(messages, func(m model.Message) bool { return m.Role == model.Assistant }) &&
-		slices.ContainsFunc(toolsInReach(c, a.entry), func(ref definition.Ref) bool { return tool.EffectOf(c, ref).Fetches })
+		fetches(c, a.entry)
 	return err
+}
+
+type fetchesKey struct{ *definition.Definition }
+
+// fetches reports whether outside content can reach an agent, or any that may act for it.
+func fetches(c *definition.Catalog, def *definition.Definition) bool {
+	return definition.Memo(c, fetchesKey{def}, func() bool {
+		return slices.ContainsFunc(c.Reach(def), func(reached *definition.Definition) bool {
+			base, isBase := reached.Spec.(*knowledge.Spec)
+			return isBase && !base.Trusted || reached.Kind == tool.Kind && tool.EffectOf(c, reached.Ref).Fetches
+		})
+	})
 }
 
 // conversation returns all the messages that the model is to see.
 func (a *stint) conversation() []model.Message {
 	all := a.past.Before(a.Messages)
+	if a.found != nil { // which the thread does not keep
+		m := &all[len(all)-len(a.Messages)]
+		passages, _ := schema.Marshal(a.found) // only text
+		m.Text = answer.Paragraphs(model.Data("passages", string(passages)), m.Text)
+	}
 	if earlier := all[:len(all)-len(a.Messages)]; (model.Request{Messages: earlier}).HasImages() {
 		aging := a.OldImages
 		if len(a.voice.Seeing(a.scope.Catalog())) == 0 { // or a change of model would end the thread

@@ -103,6 +103,9 @@ func (t *turn) take(ctx context.Context, def *definition.Definition) (run.Result
 		if err == nil && t.Messages != nil { // a message that was blocked leaves nothing
 			t.Messages = append(t.Messages, reply.Message)
 		}
+		if err == nil && reply.Blocked == "" {
+			result.Citations = a.cited(reply.Message.Text)
+		}
 		return result, err
 	}
 }

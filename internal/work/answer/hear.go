@@ -32,7 +32,7 @@ func (v *Voice) Hear(
 	var files []attachment.Text
 	if v.aloud {
 		if err = attachment.Mark(ctx, s.At("files")); err == nil {
-			m.Images, files, err = attachment.Of(s, 0)
+			m.Images, files, err = v.options.Attachments.Take(ctx, s.At("files"))
 		}
 	}
 	for i := 0; err == nil && i < len(files); i++ {

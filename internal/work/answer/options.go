@@ -15,6 +15,7 @@ import (
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
+	"beadle/internal/work/attachment"
 )
 
 // Options are the fields that agents and prompts both have.
@@ -31,6 +32,7 @@ type Options struct {
 	FlushOn         []string             `json:"flush_on,omitempty" min:"1" max:"32" doc:"Hold streamed text until one of these appears in it."`
 	Variables       schema.Map[Variable] `json:"variables,omitempty" doc:"For each variable, its default, or a JSON Schema as for a tool's input."`
 	Guardrails      []definition.Ref     `json:"guardrails,omitempty" max:"20" doc:"By default, the project's. An empty list means none."`
+	Attachments attachment.Options `json:"attachments,omitzero" doc:"How attached documents are read."`
 	HideContent     bool                 `json:"hide_content,omitempty" doc:"Keep only metadata in traces and logs."`
 
 	shape    *schema.Validator
@@ -63,6 +65,7 @@ func (o *Options) CheckOptions(c *definition.Check, sample func(*definition.Cata
 	if i := slices.Index(o.FlushOn, ""); i >= 0 {
 		c.At("flush_on", i).Errorf("is empty")
 	}
+	o.Attachments.CheckReading(c.At("attachments"))
 	o.checkShape(c.At("output_schema"))
 	if len(o.Variables) > 0 {
 		o.declared.Takes(c.At("variables"), o.Inputs())

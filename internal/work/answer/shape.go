@@ -33,18 +33,6 @@ func (o *Options) shapeRule() string {
 	return "Give your final answer as one JSON value, with no other text. It must fit this JSON Schema:\n" + string(o.OutputSchema)
 }
 
-var fenced = regexp.MustCompile("(?s)```(?i:json)?\\s*(.*)```")
-
-// unwrap returns the JSON in a text: all of it, or what its code fence holds.
-func unwrap(text string) string {
-	if text = strings.TrimSpace(text); json.Valid([]byte(text)) {
-		return text
-	} else if m := fenced.FindStringSubmatch(text); m != nil && json.Valid([]byte(m[1])) {
-		return strings.TrimSpace(m[1])
-	}
-	return text
-}
-
 // fit returns the answer as it fits the schema, or else says what is wrong with it.
 func (o *Options) fit(text string) (fitted, fault string) {
 	doc, problems := o.shape.Accept(json.RawMessage(text))

@@ -126,7 +126,7 @@ func (v *Voice) ask(ctx context.Context, s run.Scope, req model.Request) (model.
 func (v *Voice) review(ctx context.Context, s run.Scope, m *model.Message) (finding model.Finding, err error) {
 	shaped := v.options.shape != nil
 	if shaped && len(m.Calls) == 0 {
-		m.Text = unwrap(m.Text)
+		m.Text = model.Unfenced(m.Text)
 	}
 	verdict, err := v.Guards.At(guardrail.Output).Check(ctx, s, m.Text, v.Model())
 	switch m.Text = verdict.Text; {

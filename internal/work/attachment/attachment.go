@@ -20,6 +20,7 @@ import (
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/id"
 	"beadle/internal/ground/picture"
+	"beadle/internal/work/thread"
 )
 
 // MaxFiles bounds the attachments of one request.
@@ -31,9 +32,7 @@ const (
 	smallSide = 512
 )
 
-const textType = "text/plain"
-
-// names returns what the file at an index is stored as: as it came, as a model reads it, and shrunk.
+// names returns what the file at an index is stored as: as it came, as a model reads or sees it, and shrunk.
 func names(i int) (original, view, small string) {
 	original = strconv.Itoa(i + 1)
 	return original, original + "-view", original + "-small"
@@ -55,64 +54,55 @@ func Admit(req *run.Request) error {
 		if err := id.Check("a file's name", f.Name); err != nil {
 			return err
 		}
-		mediaType, copies, err := read(*f)
-		if err != nil {
+		req.Uploads[original] = f.Data
+		if mediaType, copies, err := fit(*f); err != nil {
 			return fault.New(fault.Invalid, "the file %q %w", f.Name, err)
+		} else if f.Image = copies != nil; f.Image {
+			f.Type, req.Uploads[view], req.Uploads[small] = mediaType, copies[0], copies[1]
 		}
-		req.Uploads[original], req.Uploads[view] = f.Data, copies[0]
-		if f.Type, f.Data = mediaType, nil; len(copies) > 1 {
-			req.Uploads[small] = copies[1]
-		}
+		f.Data = nil
 	}
 	return nil
 }
 
-// read goes by a file's content, since its name and stated type are often wrong.
-func read(f run.File) (mediaType string, copies [][]byte, err error) {
+// fit returns the copies of an image, or none of a file that may be a document. It goes by content, since a
+// file's name and stated type are often wrong.
+func fit(f run.File) (mediaType string, copies [][]byte, err error) {
 	if len(f.Data) == 0 {
 		return "", nil, errors.New("is empty")
-	}
-	// Some formats' signatures are letters that a text may begin with too.
-	if utf8.Valid(f.Data) && !bytes.Contains(f.Data, []byte{0}) && !bytes.HasPrefix(f.Data, []byte("%PDF-")) {
-		return textType, [][]byte{bytes.TrimPrefix(f.Data, []byte("\uFEFF"))}, nil
+	} else if utf8.Valid(f.Data) && !bytes.Contains(f.Data, []byte{0}) { // some formats' signatures are letters too
+		return "", nil, nil
 	}
 	if mediaType, copies, err = picture.Fit(f.Data, viewSide, smallSide); err == nil {
 		return mediaType, copies, nil
 	} else if !errors.Is(err, picture.ErrNotImage) {
 		return "", nil, fmt.Errorf("cannot be read: %w", err)
 	}
-	if found := http.DetectContentType(f.Data); !strings.HasPrefix(found, "text/") {
-		if found == "application/octet-stream" || found == "application/zip" { // the sender may know better
-			found = cmp.Or(f.Type, found)
-		}
-		return "", nil, fmt.Errorf("is %.100s, which is not supported; attach text, or an image as PNG, JPEG, GIF, WebP, BMP or TIFF", found)
+	found := http.DetectContentType(f.Data)
+	if kind, _, _ := strings.Cut(found, "/"); kind == "audio" || kind == "video" || kind == "font" {
+		return "", nil, fmt.Errorf("is %s, which is not supported; attach a document, a table or an image", found)
 	}
-	text, err := decode(f)
-	return textType, [][]byte{text}, err
+	return "", nil, nil
 }
 
-// Text is an attachment that is read as text.
-type Text struct{ Name, Text string }
-
-// Of returns the files that came with a message of the request's history, counting from 1, or with its input.
-func Of(s run.Scope, message int) (images []model.Image, texts []Text, err error) {
+// Images returns those that came with a message of the request's history, counting from 1, or with its input.
+func Images(s run.Scope, message int) (images []model.Image) {
 	for i, f := range s.Request().Files {
-		if f.Of != message {
-			continue
+		if _, view, small := names(i); f.Image && f.Of == message {
+			images = append(images, model.Image{Type: f.Type, File: run.Stored{Run: s.RunID(), Name: view}, Small: small})
 		}
-		_, view, small := names(i)
-		stored := run.Stored{Run: s.RunID(), Name: view}
-		if f.Type != textType {
-			images = append(images, model.Image{Type: f.Type, File: stored, Small: small})
-			continue
-		}
-		text, err := s.Load(stored)
-		if err != nil {
-			return nil, nil, err
-		}
-		texts = append(texts, Text{f.Name, string(text)})
 	}
-	return images, texts, nil
+	return images
+}
+
+// Files lists those that came with the request's input.
+func Files(s run.Scope) (files []thread.File) {
+	for i, f := range s.Request().Files {
+		if original, _, _ := names(i); f.Of == 0 {
+			files = append(files, thread.File{Name: f.Name, Type: f.Type, Stored: run.Stored{Run: s.RunID(), Name: original}})
+		}
+	}
+	return files
 }
 
 // Mark notes that the request's files, if it has any, are outside content.
@@ -125,13 +115,4 @@ func Mark(ctx context.Context, s run.Scope) error {
 		return nil
 	})
 	return err
-}
-
-func decode(f run.File) ([]byte, error) {
-	reader, err := charset.NewReader(bytes.NewReader(f.Data), f.Type)
-	if err != nil {
-		return nil, err
-	}
-	text, err := io.ReadAll(reader)
-	return bytes.TrimPrefix(text, []byte("\uFEFF")), err
 }

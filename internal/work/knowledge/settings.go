@@ -35,6 +35,8 @@ type Settings struct {
 	Expand       *bool           `json:"expand,omitempty" doc:"Have a model add related words to look for."`
 	Results      string          `json:"results,omitempty" enum:"chunks,summaries,documents" default:"chunks"`
 	Model        *definition.Ref `json:"model,omitempty" doc:"For those four. By default, the project's helper, the agent's own, or the project's chat model."`
+
+	roots []string
 }
 
 // Boosts weigh the fields of a chunk.
@@ -79,19 +81,31 @@ func (s *Settings) Check(c *definition.Check, more ...string) {
 	if s.Model != nil {
 		c.At("model").Use(s.Model, model.Kind)
 	}
-	for field, texts := range map[string][]string{"documents": s.Documents, "tags": s.Tags} {
-		for i, text := range texts {
-			c.At(field, i).Template(text, run.Roots(more...)...)
+	note := func(c *definition.Check, text string) {
+		for _, path := range c.Template(text, run.Roots(more...)...) {
+			s.roots = append(s.roots, path[0])
 		}
+	}
+	for i, text := range s.Documents {
+		note(c.At("documents", i), text)
+	}
+	for i, text := range s.Tags {
+		note(c.At("tags", i), text)
+	}
+	for _, field := range s.Metadata {
+		note(c.At("metadata", field.Key), string(field.Value))
 	}
 	if err := s.validate(); err != nil {
 		c.Errorf("%v", err)
 	}
 }
 
+// Roots lists those that the templates use.
+func (s Settings) Roots() []string { return s.roots }
+
 func (s Settings) validate() error {
 	if or(s.VectorWeight, 1) == 0 && or(s.KeywordWeight, 1) == 0 {
-		return fmt.Errorf("vector_weight and keyword_weight cannot both be 0")
+		return errors.New("vector_weight and keyword_weight cannot both be 0")
 	}
 	_, err := conditions(s.Metadata)
 	return err
@@ -109,7 +123,7 @@ func (s Settings) Over(other Settings) Settings {
 	if s.Documents == nil {
 		s.Documents = other.Documents
 	}
-	s.Metadata = slices.Concat(other.Metadata, s.Metadata)
+	s.Metadata, s.roots = slices.Concat(other.Metadata, s.Metadata), slices.Concat(other.roots, s.roots)
 	return s
 }
 

@@ -96,17 +96,14 @@ func (b Base) refresh(ctx context.Context) error {
 		seen, unsure = map[string]bool{}, map[string]bool{}
 	)
 	for _, source := range b.Sources {
-		complain := func(err error) {
-			if unsure[source.String()] = true; len(problems) < maxProblems {
-				problems = append(problems, strings.ReplaceAll(fmt.Sprintf("%s: %v", source, err), "\n", " "))
-			}
-		}
 		for u, err := range b.fetch(ctx, source) {
 			if u.Labels, u.source = source.Labels, source.String(); err == nil && !seen[u.Name] {
 				_, err = b.Add(ctx, []Upload{u})
 			}
-			if seen[u.Name] = true; err != nil {
-				complain(err)
+			// An error about no one document may hide any number of them.
+			seen[u.Name], unsure[u.source] = true, unsure[u.source] || err != nil && u.Name == "" && !errors.Is(err, crawl.ErrLimit)
+			if err != nil && len(problems) < maxProblems {
+				problems = append(problems, strings.ReplaceAll(fmt.Sprintf("%s: %v", source, err), "\n", " "))
 			}
 		}
 	}
@@ -149,9 +146,10 @@ func (l *Library) readFolder(ctx context.Context, s Source, yield func(Upload, e
 		return
 	}
 	defer done()
-	for name, err := range document.InFolder(files) {
-		u := Upload{Name: s.Prefix + name}
+	for name, err := range document.InFolder(files, nil) {
+		var u Upload
 		if err == nil {
+			u.Name = s.Prefix + name
 			u.Data, err = document.ReadFile(files, name)
 		}
 		if ctx.Err() != nil || !yield(u, err) {

@@ -51,6 +51,14 @@ func (k *Spec) Check(c *definition.Check) {
 	k.checkSources(c)
 }
 
+// About returns the description, or nothing for a base that was not found.
+func (k *Spec) About() string {
+	if k == nil {
+		return ""
+	}
+	return k.Description
+}
+
 // useAs declares a reference to a model that must be able to do a job.
 func useAs[Job any](c *definition.Check, ref *definition.Ref, job string) {
 	c.Use(ref, model.Kind)

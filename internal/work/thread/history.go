@@ -16,18 +16,13 @@ type History struct {
 
 // Read returns the latest whole turns on the run's thread that have at most limit messages in all.
 func Read(s run.Scope, limit int) (History, error) {
-	stored, err := s.Turns(limit / 2) // a turn has at least a question and an answer
 	var turns []Turn
-	for count := 0; err == nil && len(turns) < len(stored) && count < limit; {
-		var turn Turn
-		turn, err = Parse(stored[len(turns)].Messages)
-		turn.position = stored[len(turns)].Position
+	count := 0
+	err := Each(s, limit/2, func(turn Turn) bool { // a turn has at least a question and an answer
 		turns, count = append(turns, turn), count+len(turn.Messages)
-	}
-	if err != nil {
-		return History{}, fmt.Errorf("reading the conversation: %w", err)
-	}
-	return fit(turns, limit), nil
+		return count < limit
+	})
+	return fit(turns, limit), err
 }
 
 // Given is [Read] for a caller that keeps the conversation itself.
@@ -42,14 +37,29 @@ func Given(messages []model.Message, limit int) History {
 	return fit(turns, limit)
 }
 
-// HandedOver returns the handover that is in force on the run's thread, if any.
-func HandedOver(s run.Scope) (Handover, error) {
-	stored, err := s.Turns(1)
-	if err != nil || len(stored) == 0 {
-		return Handover{}, err
+// Each calls visit with up to most of the earlier turns on the run's thread, newest first, until it returns false.
+func Each(s run.Scope, most int, visit func(Turn) bool) error {
+	stored, err := s.Turns(most)
+	for i, more := 0, true; err == nil && more && i < len(stored); i++ {
+		var turn Turn
+		if turn, err = Parse(stored[i].Messages); err == nil {
+			turn.position = stored[i].Position
+			more = visit(turn)
+		}
 	}
-	last, err := Parse(stored[0].Messages)
-	return last.Handover, err
+	if err != nil {
+		return fmt.Errorf("reading the conversation: %w", err)
+	}
+	return nil
+}
+
+// HandedOver returns the handover that is in force on the run's thread, if any.
+func HandedOver(s run.Scope) (handover Handover, err error) {
+	err = Each(s, 1, func(last Turn) bool {
+		handover = last.Handover
+		return false
+	})
+	return handover, err
 }
 
 func fit(newestFirst []Turn, limit int) (h History) {
@@ -81,7 +91,7 @@ func (h History) Before(present []model.Message) []model.Message {
 	for _, turn := range h.turns {
 		all = append(all, turn.Messages...)
 	}
-	if all = append(all, present...); h.summary.Text != "" {
+	if all = append(all, present...); h.summary.Text != "" && len(all) > 0 {
 		all[0].Text = model.Data("summary of the conversation before this", h.summary.Text) + "\n\n" + all[0].Text
 	}
 	return all
@@ -95,6 +105,24 @@ func (h *History) Rewrite(change func([]model.Message)) {
 	for _, turn := range h.turns {
 		change(turn.Messages)
 	}
+}
+
+// Transcript returns the end of what the user and the assistant said, in about so many bytes.
+func (h History) Transcript(size int) (text string) {
+	for _, m := range slices.Backward(h.Before(nil)) {
+		if m.Role != model.Tool && m.Text != "" && len(text) < size {
+			text = string(m.Role) + ": " + model.Head(m.Text, size/4) + "\n" + text
+		}
+	}
+	return text
+}
+
+// Sources returns the passages that the history's answers could cite.
+func (h History) Sources() (all []run.Citation) {
+	for _, turn := range h.turns {
+		all = append(all, turn.Sources...)
+	}
+	return all
 }
 
 // Size is about how many bytes of the history a model reads.

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"beadle/internal/contracts/model"
+	"beadle/internal/contracts/run"
 	"beadle/internal/ground/schema"
 )
 
@@ -19,8 +20,19 @@ type Turn struct {
 	Summary Summary `json:"summary,omitzero"`
 	// Handover says who answers the next turn.
 	Handover Handover `json:"handover,omitzero"`
+	// Files are its attachments, as they came.
+	Files []File `json:"files,omitempty"`
+	// Sources are the passages that were found for it.
+	Sources []run.Citation `json:"sources,omitempty"`
 
 	position int64
+}
+
+// File is an attachment.
+type File struct {
+	Name   string     `json:"name"`
+	Type   string     `json:"type,omitempty"`
+	Stored run.Stored `json:"stored"`
 }
 
 // Handover says that the messages which a thread sends to one agent go to another.
@@ -34,7 +46,7 @@ func (t Turn) Stored() []byte {
 	var stored any = t
 	if t.Messages == nil {
 		return nil
-	} else if t.Summary == (Summary{}) && t.Handover == (Handover{}) {
+	} else if t.Summary == (Summary{}) && t.Handover == (Handover{}) && t.Files == nil && t.Sources == nil {
 		stored = t.Messages
 	}
 	doc, _ := schema.Marshal(stored) // holds only text, and JSON that was parsed

@@ -17,6 +17,7 @@ var leaves = []schema.Variant[action]{
 	{Name: "prompt", New: func() action { return &promptStep{} }},
 	{Name: "condition", New: func() action { return &conditionStep{} }},
 	{Name: "value", New: func() action { return &valueStep{} }},
+	{Name: "search", New: func() action { return &searchStep{} }},
 	{Name: "tool", New: func() action { return &toolStep{} }},
 }
 

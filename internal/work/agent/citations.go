@@ -1,0 +1,127 @@
+package agent
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"beadle/internal/contracts/guardrail"
+	"beadle/internal/contracts/model"
+	"beadle/internal/contracts/retriever"
+	"beadle/internal/contracts/run"
+	"beadle/internal/contracts/tool"
+	"beadle/internal/ground/schema"
+)
+
+// maxCited bounds the passage in a citation, in bytes, since it may be a whole document.
+const maxCited = 4000
+
+// source is a passage as a model is shown it.
+type source struct {
+	Number    int    `json:"number"`
+	Knowledge string `json:"knowledge"`
+	Document  string `json:"document"`
+	Row       string `json:"row,omitempty"`
+	Page      int    `json:"page,omitzero"`
+	Heading   string `json:"heading,omitempty"`
+	Text      string `json:"text"`
+}
+
+// numbering gives each passage of a run a number that no other in sight has, whichever agent found it.
+type numbering struct {
+	sync.Mutex
+	last int
+}
+
+// searchesBelow returns what the searches at and below a scope have found.
+func searchesBelow(s run.Scope) (all []source) {
+	for _, step := range s.Steps(func(step *run.Step) bool {
+		return strings.HasPrefix(step.Source, tool.BuiltinKind+"/search_") && strings.HasPrefix(step.Path+"/", s.Path()+"/")
+	}) {
+		all = append(all, parseSources(step.Output)...)
+	}
+	return all
+}
+
+func parseSources(doc []byte) (sources []source) {
+	if schema.Unmarshal(doc, &sources) != nil { // then it says that there are none
+		return nil
+	}
+	return sources
+}
+
+// countFrom makes the run's numbers follow those in the agent's history.
+func (a *stint) countFrom(context.Context) error {
+	for _, c := range a.past.Sources() {
+		n := run.Local(a.scope, func() *numbering { return &numbering{} })
+		n.last = max(n.last, c.Number) // before any search has begun
+	}
+	return nil
+}
+
+func (a *stint) number(passages []retriever.Passage) []source {
+	n := run.Local(a.scope, func() *numbering { return &numbering{} })
+	n.Lock()
+	defer n.Unlock()
+	if a.scope.Replaying() {
+		for _, s := range searchesBelow(a.scope.Root()) {
+			n.last = max(n.last, s.Number)
+		}
+	}
+	sources := make([]source, len(passages))
+	for i, p := range passages {
+		n.last++
+		sources[i] = source{n.last, p.Knowledge, p.Document, p.Row, p.Page, p.Heading, p.Text}
+	}
+	return sources
+}
+
+// noteSources keeps the passages that a call has found, by itself or through another agent, as the guardrails
+// let them through.
+func (a *stint) noteSources(c *call) (sources []source) {
+	switch {
+	case c.told.whole == "": // it was withheld
+	case c.offer.searches:
+		sources = parseSources([]byte(c.told.whole))
+	case c.offer.Offer != nil && c.offer.Offer.Use.Kind == kind:
+		sources = slices.DeleteFunc(searchesBelow(c.scope), func(s source) bool { return !slices.Contains(numbersIn(c.told.whole), s.Number) })
+	}
+	guards := a.voice.Guards.At(guardrail.ToolResults).And(a.voice.Guards.At(guardrail.Output)) // the user is shown them
+	for _, s := range sources {
+		a.Sources = append(a.Sources, run.Citation{
+			Number: s.Number, Knowledge: s.Knowledge, Document: s.Document, Row: s.Row, Page: s.Page, Passage: model.Head(guards.Mask(s.Text), maxCited),
+		})
+	}
+	return sources
+}
+
+var (
+	marker = regexp.MustCompile(`[\[【]\d{1,9}(?:[,;] *\d{1,9})*[\]】]`)
+	digits = regexp.MustCompile(`\d+`)
+)
+
+func numbersIn(text string) (numbers []int) {
+	for _, written := range digits.FindAllString(strings.Join(marker.FindAllString(text, -1), ""), -1) {
+		n, _ := strconv.Atoi(written)
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+// cited returns the passages that an answer refers to or, if it refers to none, all that its turn found.
+func (a *stint) cited(text string) []run.Citation {
+	known := slices.Concat(a.past.Sources(), a.Sources)
+	if len(known) == 0 {
+		return nil
+	}
+	numbers := numbersIn(text)
+	cited := slices.DeleteFunc(known, func(c run.Citation) bool { return !slices.Contains(numbers, c.Number) })
+	if len(cited) == 0 {
+		cited = slices.Clone(a.Sources)
+	}
+	slices.SortStableFunc(cited, func(a, b run.Citation) int { return cmp.Compare(a.Number, b.Number) })
+	return cited
+}

@@ -1,0 +1,206 @@
+package knowledge
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"beadle/internal/contracts/model"
+	"beadle/internal/contracts/project"
+	"beadle/internal/contracts/retriever"
+	"beadle/internal/contracts/run"
+	"beadle/internal/ground/definition"
+	"beadle/internal/ground/fault"
+	"beadle/internal/ground/schema"
+	"beadle/internal/ground/template"
+)
+
+// maxQuery is in bytes. The rest of a longer question is not looked for.
+const maxQuery = 8000
+
+// search is one search of one base.
+type search struct {
+	Base
+	Settings
+	store    retriever.Retriever
+	question string
+	readers  []string
+	usage    run.Usage
+	// helper is nil outside a run, where the settings need none.
+	helper *helper
+}
+
+func (b Base) newSearch(question string, settings Settings, req *run.Request, values template.Values) *search {
+	readers := slices.DeleteFunc(append([]string{req.User}, req.Groups...), func(r string) bool { return r == "" })
+	return &search{Base: b, Settings: settings.Over(b.Search).fill(values), store: own{b}, question: model.Head(clean(question), maxQuery), readers: readers}
+}
+
+// Lookup asks for a search within a run.
+type Lookup struct {
+	Base     definition.Ref
+	Question string
+	Settings Settings
+	// Values fill the settings' templates.
+	Values template.Values
+	// Model, if set, helps when neither the settings nor the project name one for that.
+	Model *definition.Ref
+}
+
+// Search finds the passages that the run's user may read, as the step at s.
+func Search(ctx context.Context, s run.Scope, l Lookup) (passages []retriever.Passage, err error) {
+	b, err := Find(s.Catalog(), l.Base)
+	if err != nil {
+		return nil, err
+	}
+	step, err := s.Do(ctx, "search", b.def.String(), func(step *run.Step) error {
+		x, models := b.newSearch(l.Question, l.Settings, s.Request(), l.Values), project.Of(s.Catalog()).Models
+		x.helper = &helper{s, cmp.Or(x.Model, models.Helper, l.Model, models.Chat)}
+		found, err := x.run(ctx)
+		if step.Input, step.Usage, step.Outside = schema.Quote(x.question), x.usage, !b.Trusted && len(found) > 0; err == nil {
+			step.Output, err = schema.Marshal(found)
+		}
+		return err
+	})
+	if err == nil {
+		err = schema.Unmarshal(step.Output, &passages)
+	}
+	return passages, err
+}
+
+// Ask is a search for a caller outside any run, whose user and groups are in req. If it needs a language
+// model, it is made a run of its own, so that the budgets hold.
+func (b Base) Ask(ctx context.Context, req run.Request, question string, settings json.RawMessage) (passages []retriever.Passage, err error) {
+	var given Settings
+	if err := json.Unmarshal(settings, &given); err != nil {
+		return nil, fault.New(fault.Invalid, "%w", err)
+	}
+	x := b.newSearch(question, given, &req, req.Values())
+	if err := x.validate(); err != nil {
+		return nil, fault.New(fault.Invalid, "%w", err)
+	} else if strings.TrimSpace(question) == "" {
+		return nil, fault.New(fault.Invalid, "query is empty; send the question in it")
+	} else if x.consults() {
+		err = b.errand(ctx, req, task{Question: question, Settings: settings}, &passages)
+		return passages, err
+	}
+	passages, err = x.run(ctx)
+	return passages, upstream(err)
+}
+
+func (x *search) run(ctx context.Context) ([]retriever.Passage, error) {
+	q, err := x.query(x.readers)
+	if err != nil {
+		return nil, err
+	}
+	e, err := x.embedder()
+	if err != nil {
+		return nil, err
+	}
+	q.Embed = func(ctx context.Context, text string) ([]float32, string, error) {
+		vectors, err := e.embed(ctx, &x.usage, []string{text}, true)
+		if err != nil {
+			return nil, "", err
+		}
+		return vectors[0], e.job.Space(), nil
+	}
+	want, reranks := q.TopK, x.Rerank != nil && x.Rerank.On
+	if reranks || x.Results == documents {
+		q.TopK = min(max(4*want, 20), want+200)
+	}
+	plan, err := x.plan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	passages, err := x.retrieve(ctx, q, plan)
+	if err == nil && len(passages) == 0 && plan.conditions != nil { // a model's guess must not hide everything
+		plan.conditions = nil
+		passages, err = x.retrieve(ctx, q, plan)
+	}
+	if err == nil && reranks && len(passages) > 0 {
+		err = x.rerank(ctx, passages)
+	}
+	for i := range passages {
+		passages[i].Knowledge = x.Name
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case x.Results == documents:
+		return x.wholes(ctx, passages, want)
+	case x.Results == summaries:
+		passages = passages[:min(want, len(passages))]
+		return passages, x.summarise(ctx, passages)
+	}
+	return passages[:min(want, len(passages))], nil
+}
+
+// retrieve asks in each of the plan's ways. A passage's score is its mean over them.
+func (x *search) retrieve(ctx context.Context, q retriever.Query, p plan) (all []retriever.Passage, err error) {
+	type identity struct {
+		document, row, text string
+		page                int
+	}
+	q.Related, q.Filter.Metadata = p.related, slices.Concat(q.Filter.Metadata, p.conditions)
+	places := map[identity]int{}
+	for _, q.Text = range p.questions {
+		found, err := x.store.Retrieve(ctx, q)
+		if err != nil || len(p.questions) == 1 {
+			return found, err
+		}
+		for _, passage := range found {
+			key, share := identity{passage.Document, passage.Row, passage.Text, passage.Page}, passage.Score/float64(len(p.questions))
+			if _, seen := places[key]; !seen {
+				passage.Score = 0
+				places[key], all = len(all), append(all, passage)
+			}
+			all[places[key]].Score += share
+		}
+	}
+	return Best(all, q.TopK), nil
+}
+
+// Best puts passages in order, and returns at most n of them.
+func Best(passages []retriever.Passage, n int) []retriever.Passage {
+	slices.SortStableFunc(passages, func(a, b retriever.Passage) int { return cmp.Compare(b.Score, a.Score) })
+	return passages[:min(n, len(passages))]
+}
+
+func (x *search) rerank(ctx context.Context, passages []retriever.Passage) error {
+	h, err := hire(x.Base, cmp.Or(x.Rerank.Model, project.Of(x.catalog).Models.Reranker), x.library.Reranker)
+	if err != nil {
+		return err
+	}
+	texts := make([]string, len(passages))
+	for i, p := range passages {
+		texts[i] = strings.TrimSpace(cmp.Or(p.Heading, p.Title) + "\n" + p.Text)
+	}
+	return h.call(ctx, &x.usage, func(fill model.Credentials) (int64, error) {
+		scores, tokens, err := h.job.Rerank(ctx, fill, x.question, texts)
+		for i, score := range scores {
+			passages[i].Score = float64(score)
+		}
+		Best(passages, 0)
+		return tokens, err
+	})
+}
+
+// wholes returns the documents of the best passages, each once. A table's rows stay rows.
+func (x *search) wholes(ctx context.Context, passages []retriever.Passage, want int) (all []retriever.Passage, err error) {
+	keeper, keeps := x.store.(retriever.Keeper)
+	seen := map[string]bool{}
+	for i := 0; err == nil && len(all) < want && i < len(passages); i++ {
+		p := passages[i]
+		if keeps && p.Row == "" {
+			if seen[p.Document] {
+				continue
+			}
+			seen[p.Document], p.Heading = true, ""
+			p.Text, err = keeper.Whole(ctx, p.Document, x.readers)
+		}
+		if p.Text != "" {
+			all = append(all, p)
+		}
+	}
+	return all, err
+}
