@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -25,7 +26,10 @@ type DB struct {
 	// River connects the job queue, whose jobs are inserted in a [Tx].
 	River riverdriver.Driver[*sql.Tx]
 
+	dialect    goose.Dialect
 	pool       *sql.DB // for writing
+	snapshots  *sql.DB // apart, so that long reads keep no other query waiting
+	migrating  sync.Mutex
 	statements statements
 	write      func(context.Context, Change) error
 	closers    []func() error
@@ -33,11 +37,12 @@ type DB struct {
 
 // Open opens the Postgres database at url or, when url is empty, the SQLite database in dir.
 func Open(ctx context.Context, dir, url string, log *slog.Logger) (*DB, error) {
-	d := &DB{}
+	d := &DB{dialect: goose.DialectSQLite3}
 	var err error
 	if url == "" {
 		err = d.openSQLite(ctx, dir, log)
 	} else {
+		d.dialect = goose.DialectPostgres
 		err = d.openPostgres(ctx, url, log)
 	}
 	if err != nil {
@@ -47,14 +52,17 @@ func Open(ctx context.Context, dir, url string, log *slog.Logger) (*DB, error) {
 }
 
 // prepare brings the database behind d.pool up to date and readies its statements.
-func (d *DB) prepare(ctx context.Context, dialect goose.Dialect, log *slog.Logger) (err error) {
-	if err := d.migrate(ctx, dialect, log); err != nil {
+func (d *DB) prepare(ctx context.Context, log *slog.Logger) (err error) {
+	if err := d.migrate(ctx, log); err != nil {
 		return err
 	}
 	d.statements = statements{d.pool, map[string]*sql.Stmt{}}
 	d.Read, err = query.Prepare(ctx, d.statements)
 	return err
 }
+
+// Postgres reports whether the database is Postgres, for what common SQL cannot say.
+func (d *DB) Postgres() bool { return d.dialect == goose.DialectPostgres }
 
 // Close waits for the writes under way, and closes the database. A second call does nothing.
 func (d *DB) Close() error {

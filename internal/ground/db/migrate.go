@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"database/sql/driver"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -14,12 +15,45 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func (d *DB) migrate(ctx context.Context, dialect goose.Dialect, log *slog.Logger) error {
+func (d *DB) migrate(ctx context.Context, log *slog.Logger) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
 	}
-	ours, err := goose.NewProvider(dialect, d.pool, files)
+	if err := d.upgrade(ctx, goose.DefaultTablename, files); err != nil {
+		return err
+	}
+	rivers, err := rivermigrate.New(d.River, &rivermigrate.Config{Logger: Quiet(log)})
+	if err != nil {
+		return err
+	}
+	if _, err := rivers.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
+		return fmt.Errorf("migrating the job queue: %w", err)
+	}
+	return nil
+}
+
+// Migrate brings up to date the tables that are made only when first needed. Their versions are kept in table.
+func (d *DB) Migrate(ctx context.Context, table string, files fs.FS) error {
+	d.migrating.Lock()
+	defer d.migrating.Unlock()
+	if !d.Postgres() {
+		return d.upgrade(ctx, table, files)
+	}
+	lock, err := d.snapshots.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	// Discarding the connection drops the lock, whatever has become of ctx.
+	defer func() { _ = lock.Raw(func(any) error { return driver.ErrBadConn }) }()
+	if _, err := lock.ExecContext(ctx, takeMigrationLock, migrationLock); err != nil {
+		return err
+	}
+	return d.upgrade(ctx, table, files)
+}
+
+func (d *DB) upgrade(ctx context.Context, table string, files fs.FS) error {
+	ours, err := goose.NewProvider(d.dialect, d.pool, files, goose.WithTableName(table))
 	if err != nil {
 		return err
 	}
@@ -32,13 +66,6 @@ func (d *DB) migrate(ctx context.Context, dialect goose.Dialect, log *slog.Logge
 	}
 	if _, err := ours.Up(ctx); err != nil {
 		return fmt.Errorf("migrating the database: %w", err)
-	}
-	rivers, err := rivermigrate.New(d.River, &rivermigrate.Config{Logger: Quiet(log)})
-	if err != nil {
-		return err
-	}
-	if _, err := rivers.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
-		return fmt.Errorf("migrating the job queue: %w", err)
 	}
 	return nil
 }

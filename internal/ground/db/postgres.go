@@ -8,7 +8,6 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 )
 
@@ -17,7 +16,8 @@ const (
 	// writeTimeout frees a writer whose server vanished without closing the connection.
 	writeTimeout = 30 * time.Second
 	// migrationLock is an arbitrary advisory lock key that all nodes agree on.
-	migrationLock = 0xbead1e
+	migrationLock     = 0xbead1e
+	takeMigrationLock = "SELECT pg_advisory_lock($1)"
 )
 
 func (d *DB) openPostgres(ctx context.Context, url string, log *slog.Logger) error {
@@ -37,7 +37,10 @@ func (d *DB) openPostgres(ctx context.Context, url string, log *slog.Logger) err
 	d.pool = stdlib.OpenDB(*config.ConnConfig)
 	d.pool.SetMaxOpenConns(postgresConnections)
 	d.pool.SetMaxIdleConns(postgresConnections)
-	d.closers = append(d.closers, d.pool.Close, func() error { listener.Close(); return nil })
+	d.snapshots = stdlib.OpenDB(*config.ConnConfig)
+	d.snapshots.SetMaxOpenConns(snapshotConnections)
+	d.snapshots.SetMaxIdleConns(snapshotConnections)
+	d.closers = append(d.closers, d.pool.Close, d.snapshots.Close, func() error { listener.Close(); return nil })
 	d.Shared = true
 	d.River = riverdatabasesql.NewWithPgxListener(d.pool, listener)
 
@@ -48,10 +51,10 @@ func (d *DB) openPostgres(ctx context.Context, url string, log *slog.Logger) err
 	}
 	lock := pooled.Hijack()
 	defer lock.Close(ctx)
-	if _, err := lock.Exec(ctx, "SELECT pg_advisory_lock($1)", migrationLock); err != nil {
+	if _, err := lock.Exec(ctx, takeMigrationLock, migrationLock); err != nil {
 		return err
 	}
-	if err := d.prepare(ctx, goose.DialectPostgres, log); err != nil {
+	if err := d.prepare(ctx, log); err != nil {
 		return err
 	}
 	// Postgres shares each fsync among concurrent transactions by itself.

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 
 	"beadle/internal/ground/db/query"
@@ -49,7 +48,7 @@ func (d *DB) openSQLite(ctx context.Context, dir string, log *slog.Logger) error
 		return err
 	}
 	d.River = riversqlite.New(d.pool)
-	if err := d.prepare(ctx, goose.DialectSQLite3, log); err != nil {
+	if err := d.prepare(ctx, log); err != nil {
 		return err
 	}
 	readers, err := d.connectSQLite(path, max(4, runtime.GOMAXPROCS(0)), "query_only(1)")
@@ -57,6 +56,9 @@ func (d *DB) openSQLite(ctx context.Context, dir string, log *slog.Logger) error
 		return err
 	}
 	if d.Read, err = query.Prepare(ctx, readers); err != nil {
+		return err
+	}
+	if d.snapshots, err = d.connectSQLite(path, snapshotConnections, "query_only(1)"); err != nil {
 		return err
 	}
 	writer, err := startBatcher(ctx, d)
