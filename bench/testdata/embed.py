@@ -1,0 +1,102 @@
+"""Makes the real embeddings that the search benchmarks read.
+
+    pip install onnxruntime 'tokenizers==0.22.*' huggingface_hub numpy
+    python embed.py sentences FOLDER SOURCE...   sentences of the Go comments and Markdown under each SOURCE
+    python embed.py collection FOLDER SOURCE     SOURCE/corpus.jsonl and SOURCE/queries.jsonl
+
+The first writes FOLDER/sentences.txt, one a line, and FOLDER/sentences.f32. It can be stopped at any time, and
+goes on from there when run again. The second writes FOLDER/corpus.f32 and FOLDER/queries.f32.
+A .f32 file is rows of 384 little-endian floats, of unit length, from all-MiniLM-L6-v2.
+"""
+
+import json
+import random
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+ROW_BYTES = 384 * 4
+ENOUGH = 1_001_000  # a million to search, and some to search for
+
+
+def embedder(weights, batch):
+    tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
+    tokenizer.enable_truncation(256)
+    tokenizer.enable_padding()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(hf_hub_download(REPOSITORY, weights), options)
+
+    def embed(texts):
+        vectors = np.empty((len(texts), 384), "<f4")
+        # Texts of one length share a batch, so that little of the work is padding.
+        order = np.argsort([sum(tokenizer.encode(text).attention_mask) for text in texts])
+        for start in range(0, len(texts), batch):
+            rows = order[start : start + batch]
+            encoded = [tokenizer.encode(texts[row]) for row in rows]
+            for e in encoded:
+                e.pad(max(len(other) for other in encoded))
+            ids, mask = np.array([e.ids for e in encoded]), np.array([e.attention_mask for e in encoded])
+            states = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})[0]
+            pooled = (states * mask[:, :, None].astype("f4")).sum(1)
+            vectors[rows] = pooled / np.linalg.norm(pooled, axis=1, keepdims=True)
+        return vectors.tobytes()
+
+    return embed
+
+
+def prose(path):
+    text = path.read_text(errors="ignore")
+    if path.suffix == ".md":
+        return text.split("\n\n")
+    return (comment.replace("//", " ") for comment in re.findall(r"(?:// .*\n[ \t]*)+", text))
+
+
+def find_sentences(sources):
+    found = {}  # by their letters alone, so that no two differ only in case, digits or punctuation
+    for source in sources:
+        for path in sorted(Path(source).rglob("*")):
+            if path.suffix not in (".go", ".md") or not path.is_file():
+                continue
+            for paragraph in prose(path):
+                for sentence in re.split(r"(?<=[.?!]) ", " ".join(paragraph.split())):
+                    if 20 <= len(sentence) <= 140 and len(re.findall(r" [a-z]{2,}\b", sentence)) >= 3:
+                        found.setdefault(re.sub("[^a-z]", "", sentence.lower()), sentence)
+    sentences = list(found.values())
+    random.Random(1).shuffle(sentences)
+    return sentences[:ENOUGH]
+
+
+def embed_sentences(folder, sources):
+    listing = folder / "sentences.txt"
+    if not listing.exists():
+        listing.write_text("\n".join(find_sentences(sources)))
+    sentences = listing.read_text().split("\n")
+    embed = embedder("onnx/model_quantized.onnx", 32)  # 8-bit weights are some three times as quick
+    with open(folder / "sentences.f32", "ab") as out:
+        done = out.tell() // ROW_BYTES
+        out.truncate(done * ROW_BYTES)
+        for start in range(done, len(sentences), 4096):
+            out.write(embed(sentences[start : start + 4096]))
+
+
+def embed_collection(folder, source):
+    embed = embedder("onnx/model.onnx", 4)
+    for name in "corpus", "queries":
+        with open(Path(source) / f"{name}.jsonl") as lines:
+            (folder / f"{name}.f32").write_bytes(embed([json.loads(line)["text"] for line in lines]))
+
+
+if __name__ == "__main__":
+    job, folder, *sources = sys.argv[1:]
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    if job == "sentences":
+        embed_sentences(Path(folder), sources)
+    else:
+        embed_collection(Path(folder), *sources)
