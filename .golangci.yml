@@ -52,6 +52,7 @@ linters:
             - beadle/internal/adapters/model/wire
             - beadle/internal/adapters/model/claude
             - beadle/internal/adapters/model/gpt
+            - beadle/internal/adapters/model/builtin/ # its own parts
           deny:
             - {pkg: beadle/internal/adapters, desc: only app imports adapters}
             - {pkg: beadle/internal/app, desc: app is the top floor}

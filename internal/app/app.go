@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"beadle/internal/adapters/model/builtin"
 	"beadle/internal/contracts/run"
 	"beadle/internal/doors/api"
 	"beadle/internal/doors/cli"
@@ -57,7 +58,8 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 	if err != nil {
 		return nil, err
 	}
-	server := &api.Server{Log: log, Definitions: definition.NewStore(a.db, kinds(a.models, a.tools))}
+	local := builtin.New(a.models, options.Models)
+	server := &api.Server{Log: log, Definitions: definition.NewStore(a.db, kinds(a.models, local, a.tools))}
 	if server.Secrets, err = secret.Open(ctx, a.db, key); err != nil {
 		return nil, err
 	}

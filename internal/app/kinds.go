@@ -5,6 +5,7 @@ import (
 
 	"beadle/internal/adapters/model/anthropic"
 	"beadle/internal/adapters/model/bedrock"
+	"beadle/internal/adapters/model/builtin"
 	"beadle/internal/adapters/model/gemini"
 	"beadle/internal/adapters/model/openaichat"
 	"beadle/internal/adapters/model/responses"
@@ -25,7 +26,7 @@ import (
 )
 
 // kinds lists all that can be defined. A new provider or tool type is one more line here.
-func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
+func kinds(models *http.Client, local *builtin.Library, tools *egress.Guard) *definition.Kinds {
 	client := httpcall.New(tools)
 	return definition.NewKinds(
 		project.Kind,
@@ -37,6 +38,7 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 			gemini.Variant(models),
 			gemini.VertexVariant(models),
 			bedrock.Variant(models),
+			local.Variant(),
 		),
 		guardrail.Kind,
 		prompt.Kind,
@@ -63,4 +65,4 @@ func extensions(tools *egress.Guard) []run.Extension {
 }
 
 // Kinds returns the kinds for checking definitions with no server. Nothing they make can be run.
-func Kinds() *definition.Kinds { return kinds(nil, nil) }
+func Kinds() *definition.Kinds { return kinds(nil, nil, nil) }

@@ -27,6 +27,7 @@ const (
 	ParallelCalls   Setting = "parallel_tool_calls"
 	StrictSchemas   Setting = "strict_schemas"
 	Images          Setting = "images" // not a field: a request whose messages hold any
+	Writing         Setting = "model"  // any request at all
 )
 
 // CheckTakes reports, each at its field, the settings in req that a model cannot take.

@@ -13,6 +13,7 @@ import (
 type ServeOptions struct {
 	Path      string        `arg:"" optional:"" help:"Definitions to publish at start, as far as they have changed since the last."`
 	Data      string        `default:".beadle" placeholder:"DIR" help:"Where to keep the data."`
+	Models    string        `placeholder:"DIR" help:"Where to keep the built-in models. By default, beadle/models in your cache folder."`
 	Listen    string        `default:"127.0.0.1:7400" placeholder:"ADDR" help:"Where to listen."`
 	Database  string        `placeholder:"URL" help:"Use this Postgres database in place of SQLite."`
 	AllowNet  []string      `placeholder:"CIDR_OR_HOST" help:"Let tools reach a private range or host, plain HTTP included."`
