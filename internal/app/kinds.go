@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"beadle/internal/adapters/extractor/delimited"
+	"beadle/internal/adapters/extractor/pdf"
 	"beadle/internal/adapters/extractor/plain"
 	"beadle/internal/adapters/extractor/scan"
 	"beadle/internal/adapters/extractor/tesseract"
@@ -57,6 +58,7 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 // Reader returns the reader of documents. A new format is one more line here.
 func Reader() *document.Reader {
 	return document.NewReader(tesseract.Recognize,
+		pdf.PDF,
 		plain.Text,
 		plain.JSON,
 		delimited.CSV,

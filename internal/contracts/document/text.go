@@ -6,9 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gogs/chardet"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
@@ -79,16 +77,6 @@ func isUTF8(data []byte) bool {
 		}
 	}
 	return good >= 3*bad || bad == 1 && good > 0
-}
-
-func guess(data []byte) encoding.Encoding {
-	results, _ := chardet.NewTextDetector().DetectAll(data[:min(len(data), 1<<16)])
-	for _, result := range results {
-		if found, err := htmlindex.Get(strings.Replace(result.Charset, "GB-", "GB", 1)); err == nil {
-			return found
-		}
-	}
-	return charmap.Windows1252
 }
 
 func isControl(r rune) bool { return r < ' ' && (r < '\t' || r > '\r') && r != '\x1b' }

@@ -1,0 +1,133 @@
+package pdf
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// layOut returns a page's blocks in reading order. Text that is turned another way than most comes last.
+func (p *page) layOut(number int) (blocks []block) {
+	turns := []int{0, 1, 2, 3}
+	slices.SortStableFunc(turns, func(a, b int) int { return len(p.words[b]) - len(p.words[a]) })
+	for _, turn := range turns {
+		if len(p.words[turn]) > 0 {
+			tables, rest := ruledTables(p.rules, turn, p.words[turn])
+			lines := withoutNumber(linesOf(append(phrasesOf(rest), tables...)), number)
+			blocks = append(blocks, arrange(lines, rightToLeft(rest), maxSplits)...)
+		}
+	}
+	return mend(blocks)
+}
+
+// withoutNumber drops the page's own number from its foot, where it would break into a sentence.
+func withoutNumber(lines []line, number int) []line {
+	if last := len(lines) - 1; last > 0 && len(lines[last]) == 1 {
+		foot := lines[last][0]
+		if strings.Trim(foot.text, "-– ") == strconv.Itoa(number) && foot.top-lines[last-1].bounds().bottom > foot.size {
+			return lines[:last]
+		}
+	}
+	return lines
+}
+
+// maxSplits bounds columns within columns, and so the work on one page.
+const maxSplits = 8
+
+// arrange reads what is above a stretch of columns, then each column, then what is below.
+func arrange(lines []line, rtl bool, splits int) []block {
+	x, from, to := findGutter(lines)
+	if from == to || splits == 0 {
+		return blocksOf(lines, rtl)
+	}
+	first, second := sides(lines[from:to], x)
+	if rtl {
+		first, second = second, first
+	}
+	var blocks []block
+	for _, part := range [][]line{lines[:from], linesOf(first), linesOf(second), lines[to:]} {
+		blocks = append(blocks, arrange(part, rtl, splits-1)...)
+	}
+	return blocks
+}
+
+func sides(lines []line, x float64) (left, right []phrase) {
+	for _, l := range lines {
+		for _, p := range l {
+			if p.left < x {
+				left = append(left, p)
+			} else {
+				right = append(right, p)
+			}
+		}
+	}
+	return left, right
+}
+
+// findGutter returns the gap that has most running text on both sides, and the lines that it runs through.
+func findGutter(lines []line) (x float64, from, to int) {
+	edges := map[float64]int{}
+	for _, l := range lines {
+		for _, p := range l {
+			if isLong(p) {
+				edges[math.Floor(p.left)-2]++
+			}
+		}
+	}
+	most := 0
+	for _, edge := range slices.Sorted(maps.Keys(edges)) {
+		crosses := func(p phrase) bool { return p.left < edge && p.right > edge }
+		for start, end := 0, 0; end <= len(lines) && edges[edge] > 1; end++ {
+			if end < len(lines) && !slices.ContainsFunc(lines[end], crosses) {
+				continue
+			}
+			first, last := withoutMargins(lines, start, end)
+			left, right := sides(lines[first:last], edge)
+			if score := min(runningText(left), runningText(right)); score > most {
+				most, x, from, to = score, edge, first, last
+			}
+			start = end + 1
+		}
+	}
+	return x, from, to
+}
+
+// withoutMargins leaves out a first or last line that stands apart, as a page's header and footer do.
+func withoutMargins(lines []line, from, to int) (int, int) {
+	apart := func(i int) bool { return lines[i].bounds().top-lines[i-1].bounds().bottom > 1.5*lines[i][0].size }
+	if to-from > 2 && apart(from+1) {
+		from++
+	}
+	if to-from > 2 && apart(to-1) {
+		to--
+	}
+	return from, to
+}
+
+func isLong(p phrase) bool { return !p.table && p.width() > 9*p.size }
+
+// runningText counts the long lines, if they are sentences that wrap. A table's cells are short, or begin afresh.
+func runningText(phrases []phrase) int {
+	long, wrapped, inLong, all := 0, 0, 0, 0
+	for _, p := range phrases {
+		if all += len(p.words); isLong(p) {
+			if long, inLong = long+1, inLong+len(p.words); continues(p.text) {
+				wrapped++
+			}
+		}
+	}
+	if long < 2 || 2*inLong < all || 4*wrapped < long {
+		return 0
+	}
+	return long
+}
+
+// continues holds for text that may be the rest of a sentence.
+func continues(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLetter(r) && !unicode.IsUpper(r)
+}

@@ -1,0 +1,71 @@
+package pdf
+
+import (
+	"github.com/klippa-app/go-pdfium/enums"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/structs"
+
+	"beadle/internal/contracts/document"
+)
+
+func (f *file) openForm() {
+	if must(f.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: f.doc})).FormType == enums.FPDF_FORMTYPE_NONE {
+		return
+	}
+	// These serve a viewer, but the library insists on them.
+	f.form = must(f.FPDFDOC_InitFormFillEnvironment(&requests.FPDFDOC_InitFormFillEnvironment{Document: f.doc, FormFillInfo: structs.FPDF_FORMFILLINFO{
+		FFI_Invalidate:         func(references.FPDF_PAGE, float64, float64, float64, float64) {},
+		FFI_SetCursor:          func(enums.FXCT) {},
+		FFI_SetTimer:           func(int, func(int)) int { return 0 },
+		FFI_KillTimer:          func(int) {},
+		FFI_GetLocalTime:       func() structs.FPDF_SYSTEMTIME { return structs.FPDF_SYSTEMTIME{} },
+		FFI_GetPage:            func(references.FPDF_DOCUMENT, int) *references.FPDF_PAGE { return nil },
+		FFI_GetRotation:        func(references.FPDF_PAGE) enums.FPDF_PAGE_ROTATION { return 0 },
+		FFI_ExecuteNamedAction: func(string) {},
+	}})).FormHandle
+}
+
+// readAnnotations sets what was filled in or typed on a page among its words, so that it follows its label.
+func (f *file) readAnnotations(ref requests.Page, p *page) {
+	for i := range must(f.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: ref})).Count {
+		got, err := f.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: ref, Index: i})
+		if err != nil {
+			continue
+		}
+		if text := document.OneLine(f.annotation(got.Annotation)); text != "" {
+			const size = 10
+			at := boxOf(must(f.FPDFAnnot_GetRect(&requests.FPDFAnnot_GetRect{Annotation: got.Annotation})).Rect)
+			middle := min(at.y(), at.top+size)
+			p.add(0, word{box{at.left, middle - size/2, min(at.right, at.left+float64(len(text))*size/2), middle + size/2}, text})
+		}
+		must(f.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: got.Annotation}))
+	}
+}
+
+func (f *file) annotation(a references.FPDF_ANNOTATION) string {
+	kind := must(f.FPDFAnnot_GetSubtype(&requests.FPDFAnnot_GetSubtype{Annotation: a})).Subtype
+	if kind == enums.FPDF_ANNOT_SUBTYPE_FREETEXT {
+		if contents, err := f.FPDFAnnot_GetStringValue(&requests.FPDFAnnot_GetStringValue{Annotation: a, Key: "Contents"}); err == nil {
+			return contents.Value
+		}
+	}
+	if kind != enums.FPDF_ANNOT_SUBTYPE_WIDGET || f.form == "" {
+		return ""
+	}
+	field, err := f.FPDFAnnot_GetFormFieldType(&requests.FPDFAnnot_GetFormFieldType{FormHandle: f.form, Annotation: a})
+	if err != nil {
+		return ""
+	}
+	if field.FormFieldType == enums.FPDF_FORMFIELD_TYPE_CHECKBOX || field.FormFieldType == enums.FPDF_FORMFIELD_TYPE_RADIOBUTTON {
+		if must(f.FPDFAnnot_IsChecked(&requests.FPDFAnnot_IsChecked{FormHandle: f.form, Annotation: a})).IsChecked {
+			return "[x]"
+		}
+		return "[ ]"
+	}
+	value, err := f.FPDFAnnot_GetFormFieldValue(&requests.FPDFAnnot_GetFormFieldValue{FormHandle: f.form, Annotation: a})
+	if err != nil {
+		return ""
+	}
+	return value.FormFieldValue
+}

@@ -1,0 +1,122 @@
+package pdf
+
+import (
+	"slices"
+	"sort"
+
+	"beadle/internal/contracts/document"
+)
+
+// ruledTables takes out the words that lie in grids of rules.
+func ruledTables(drawn []box, turn int, words []word) (tables []phrase, rest []word) {
+	rules := make([]box, len(drawn))
+	for i, rule := range drawn {
+		rules[i] = rule.turned(turn)
+	}
+	for len(rules) > 0 {
+		met := 1 // the first so many rules are joined to each other
+		for i := 0; i < met; i++ {
+			for j := met; j < len(rules); j++ {
+				if rules[i].touches(rules[j], hair) {
+					rules[met], rules[j] = rules[j], rules[met]
+					met++
+				}
+			}
+		}
+		if table, outside := newGrid(rules[:met]).fill(words); table.table {
+			tables, words = append(tables, table), outside
+		}
+		rules = rules[met:]
+	}
+	return tables, words
+}
+
+// grid is rules that meet.
+type grid struct {
+	box
+	xs, ys   []float64
+	uprights []box
+}
+
+func newGrid(rules []box) grid {
+	g := grid{box: rules[0]}
+	for _, rule := range rules {
+		if g.box = g.union(rule); rule.width() > rule.height() {
+			g.ys = append(g.ys, rule.y())
+		} else {
+			g.xs, g.uprights = append(g.xs, rule.x()), append(g.uprights, rule)
+		}
+	}
+	g.xs, g.ys = distinct(append(g.xs, g.left, g.right)), distinct(append(g.ys, g.top, g.bottom))
+	return g
+}
+
+func distinct(places []float64) []float64 {
+	slices.Sort(places)
+	return slices.CompactFunc(places, func(a, b float64) bool { return max(a-b, b-a) <= hair })
+}
+
+// cell returns where a word belongs: in the first column of a cell that spans several.
+func (g grid) cell(w word) (row, column int) {
+	edge := g.left
+	for _, rule := range g.uprights {
+		if rule.x() < w.x() && rule.top <= w.y() && w.y() <= rule.bottom {
+			edge = max(edge, rule.x())
+		}
+	}
+	return sort.SearchFloat64s(g.ys[1:len(g.ys)-1], w.y()), sort.SearchFloat64s(g.xs[1:len(g.xs)-1], edge+hair)
+}
+
+// fill returns no table for a frame, a chart, or rules that leave the rows or the columns unmarked.
+func (g grid) fill(words []word) (table phrase, outside []word) {
+	if len(g.xs) < 3 || len(g.ys) < 3 {
+		return table, nil
+	}
+	cells := map[[2]int][]word{}
+	for _, w := range words {
+		if !g.touches(spanning(w.x(), w.y(), w.x(), w.y()), 0) {
+			outside = append(outside, w)
+			continue
+		}
+		row, column := g.cell(w)
+		cells[[2]int{row, column}] = append(cells[[2]int{row, column}], w)
+		table.words = append(table.words, w)
+	}
+	rows, stacked := make([][]string, len(g.ys)-1), make([]int, len(g.ys)-1)
+	for at, held := range cells {
+		if rows[at[0]] == nil {
+			rows[at[0]] = make([]string, len(g.xs)-1)
+		}
+		lines := linesOf(phrasesOf(held))
+		if len(lines) > 2 && !slices.ContainsFunc(lines, func(l line) bool { return len(l) == 1 && (continues(l[0].text) || isLong(l[0])) }) {
+			stacked[at[0]]++
+		}
+		for _, l := range lines {
+			rows[at[0]][at[1]] = joinLines(rows[at[0]][at[1]], l.whole().text)
+		}
+	}
+	if countFunc(rows, func(row []string) bool { return filled(row) > 1 }) < 2 || len(rows) < 4 && slices.Max(stacked) > 1 {
+		return phrase{}, nil
+	}
+	return phrase{box: g.box, text: tableOf(rows, rightToLeft(table.words)), table: true}, outside
+}
+
+func tableOf(rows [][]string, rtl bool) string {
+	for _, row := range rows {
+		if rtl {
+			slices.Reverse(row)
+		}
+	}
+	return document.Grid(rows)
+}
+
+func filled(row []string) int { return countFunc(row, func(cell string) bool { return cell != "" }) }
+
+func countFunc[T any](list []T, holds func(T) bool) (n int) {
+	for _, item := range list {
+		if holds(item) {
+			n++
+		}
+	}
+	return n
+}
