@@ -4,10 +4,13 @@ import (
 	"net/http"
 
 	"beadle/internal/adapters/extractor/delimited"
+	"beadle/internal/adapters/extractor/mail"
+	"beadle/internal/adapters/extractor/office"
 	"beadle/internal/adapters/extractor/pdf"
 	"beadle/internal/adapters/extractor/plain"
 	"beadle/internal/adapters/extractor/scan"
 	"beadle/internal/adapters/extractor/tesseract"
+	"beadle/internal/adapters/extractor/web"
 	"beadle/internal/adapters/model/anthropic"
 	"beadle/internal/adapters/model/bedrock"
 	"beadle/internal/adapters/model/gemini"
@@ -59,6 +62,13 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 func Reader() *document.Reader {
 	return document.NewReader(tesseract.Recognize,
 		pdf.PDF,
+		office.DOCX,
+		office.PPTX,
+		office.XLSX,
+		office.XLS,
+		web.HTML,
+		mail.EML,
+		mail.MSG,
 		plain.Text,
 		plain.JSON,
 		delimited.CSV,

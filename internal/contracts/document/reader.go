@@ -134,7 +134,7 @@ func (f *File) read(ctx context.Context) (doc Document, err error) {
 		var sheets []Sheet
 		sheets, err = extractor.Sheets(ctx, f)
 		for _, sheet := range sheets {
-			doc.Pages = append(doc.Pages, Page{Text: sheet.markdown()})
+			doc.Pages = append(doc.Pages, Page{Text: sheet.Markdown()})
 		}
 	}
 	if err != nil {

@@ -84,7 +84,8 @@ func width(rows [][]string) (n int) {
 	return n
 }
 
-func (s Sheet) markdown() string {
+// Markdown returns the name as a heading, then any titles, then the table.
+func (s Sheet) Markdown() string {
 	titles, rows := s.split()
 	if len(rows) == 0 {
 		return ""

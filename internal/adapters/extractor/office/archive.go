@@ -1,0 +1,168 @@
+// Package office reads Word, PowerPoint and Excel files.
+package office
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"beadle/internal/contracts/document"
+)
+
+// archive is a zip of XML parts. After a failure its methods return nothing, and err says why.
+type archive struct {
+	ctx      context.Context
+	parts    map[string]*zip.File
+	expanded uint64
+	err      error
+}
+
+func openArchive(ctx context.Context, data []byte) *archive {
+	a := &archive{ctx: ctx, parts: map[string]*zip.File{}}
+	zipped, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if zipped == nil {
+		a.fail(err)
+		return a
+	}
+	for _, file := range zipped.File {
+		a.parts[strings.ToLower(strings.ReplaceAll(file.Name, `\`, "/"))] = file
+	}
+	return a
+}
+
+func (a *archive) fail(err error) {
+	if a.err == nil && err != nil {
+		a.err = document.Damaged(err)
+	}
+}
+
+// open counts a part by its stated size, which package zip holds it to.
+func (a *archive) open(name string) io.ReadCloser {
+	file := a.parts[strings.ToLower(name)]
+	if a.fail(a.ctx.Err()); a.err != nil {
+		return nil
+	} else if file == nil {
+		a.fail(fmt.Errorf("it lacks the part %q", name))
+		return nil
+	} else if a.expanded += min(file.UncompressedSize64, document.MaxExpanded+1); a.expanded > document.MaxExpanded {
+		a.fail(document.TooMany(document.MaxExpanded>>20, "MiB once unzipped"))
+		return nil
+	}
+	part, err := file.Open()
+	a.fail(err)
+	return part
+}
+
+func (a *archive) bytes(name string) []byte {
+	part := a.open(name)
+	if part == nil {
+		return nil
+	}
+	defer part.Close()
+	data, err := io.ReadAll(part)
+	a.fail(err)
+	return data
+}
+
+// The bounds on one element that is held in memory.
+const (
+	maxNodes = 4_000_000
+	maxDepth = 200
+)
+
+// stream hands over each element at a depth, where the root's is 0, so that a large part is never held whole.
+// A part with no name is one that the file need not have.
+func (a *archive) stream(name string, depth int, each func(*node)) {
+	if name == "" {
+		return
+	}
+	part := a.open(name)
+	if part == nil {
+		return
+	}
+	defer part.Close()
+	var open []*node
+	for in, held := xml.NewDecoder(part), 0; a.err == nil; {
+		token, err := in.RawToken()
+		if errors.Is(err, io.EOF) && len(open) == 0 {
+			return
+		}
+		a.fail(err)
+		switch token := token.(type) {
+		case xml.StartElement:
+			n := &node{name: token.Name.Local, attrs: token.Attr}
+			if len(open) > depth {
+				open[len(open)-1].children = append(open[len(open)-1].children, n)
+			}
+			if open, held = append(open, n), held+1; held > maxNodes {
+				a.fail(document.TooMany(maxNodes, "elements in one table or slide"))
+			} else if len(open) > maxDepth {
+				a.fail(document.TooMany(maxDepth, "levels of nesting"))
+			}
+		case xml.CharData:
+			if len(open) > depth && open[len(open)-1].children == nil {
+				open[len(open)-1].text = append(open[len(open)-1].text, token...)
+			}
+		case xml.EndElement:
+			n := open[len(open)-1]
+			if open = open[:len(open)-1]; len(open) == depth {
+				each(n)
+				held = 0
+				a.fail(a.ctx.Err())
+			}
+		}
+	}
+}
+
+func (a *archive) tree(name string) (root *node) {
+	a.stream(name, 0, func(n *node) { root = n })
+	return root
+}
+
+// links are a part's relationships by their ids, and the first of each type by that, such as "styles".
+type links map[string]string
+
+func (a *archive) links(name string) links {
+	found, list := links{}, path.Join(path.Dir(name), "_rels", name[strings.LastIndexByte(name, '/')+1:]+".rels")
+	if a.parts[strings.ToLower(list)] == nil {
+		return found
+	}
+	a.stream(list, 1, func(n *node) {
+		target, absolute := strings.CutPrefix(n.attr("Target"), "/")
+		if n.attr("TargetMode") != "External" && !absolute {
+			target = path.Join(path.Dir(name), target)
+		}
+		found["#"+n.attr("Id")] = target
+		if kind := path.Base(n.attr("Type")); found[kind] == "" && a.parts[strings.ToLower(target)] != nil {
+			found[kind] = target
+		}
+	})
+	return found
+}
+
+// of returns the target that one of an element's attributes refers to.
+func (l links) of(n *node, attr string) string {
+	if n != nil {
+		for _, a := range n.attrs {
+			if a.Name.Local == attr && a.Name.Space != "" { // a slide has a plain id too
+				return l["#"+a.Value]
+			}
+		}
+	}
+	return ""
+}
+
+// main returns the name of the document's own part, and its title.
+func (a *archive) main() (name, title string) {
+	root := a.links("")
+	if root["officeDocument"] == "" {
+		a.fail(errors.New("it lacks its main part"))
+	}
+	return root["officeDocument"], a.tree(root["core-properties"]).at("title").value()
+}
