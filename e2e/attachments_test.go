@@ -96,7 +96,7 @@ func TestUnusableFilesAreRefusedWithTheirCause(t *testing.T) {
 		return object{"file_name": "f", "file_content": base64.StdEncoding.EncodeToString([]byte(content))}
 	}
 	for cause, files := range map[string][]object{
-		`"f" is application/pdf, which is not supported`: {encoded("%PDF-1.7 and so on")},
+		`"f" is audio/mpeg, which is not supported`: {encoded("ID3\x04\x00\xff")},
 		`"f" cannot be read`:                             {{"file_name": "f", "file_content": photo(t, 100, 100)[:80]}},
 		"is empty":                                       {{"file_name": "f"}},
 		"is not base64":                                  {{"file_content": "hello, world"}},
@@ -107,6 +107,8 @@ func TestUnusableFilesAreRefusedWithTheirCause(t *testing.T) {
 	}
 	w.Do("POST /api/v1/runs", attach(object{"target": "tool/order_status"}, encoded("a"))).Refused(http.StatusUnprocessableEntity, "takes none")
 	equal(t, "runs", len(w.Runs()), 0)
+	failed(t, w.Run(attach(say("hi"), encoded("\x7fELF\x02\x01\x00\x00"))), `the file "f" cannot be read`)
+	equal(t, "model calls", len(w.model.Requests()), 0)
 }
 
 func TestImagesThroughOtherDoors(t *testing.T) {

@@ -23,6 +23,7 @@ import (
 	"beadle/internal/ground/egress"
 	"beadle/internal/ground/file"
 	"beadle/internal/ground/secret"
+	"beadle/internal/work/knowledge"
 	"beadle/internal/work/memory"
 )
 
@@ -35,6 +36,7 @@ type App struct {
 	models   *http.Client
 	tools    *egress.Guard
 	runs     *run.Engine
+	library  *knowledge.Library
 }
 
 // Open readies the database, publishes what the options name, and resumes unfinished runs.
@@ -59,7 +61,11 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 		return nil, err
 	}
 	local := builtin.New(a.models, options.Models)
-	server := &api.Server{Log: log, Definitions: definition.NewStore(a.db, kinds(a.models, local, a.tools))}
+	documents := Reader()
+	a.library = knowledge.NewLibrary(knowledge.Config{
+		Reader: documents, Embedder: local.Embedder(), Reranker: local.Reranker(), Net: a.tools, Folders: options.AllowDir,
+	})
+	server := &api.Server{Log: log, Definitions: definition.NewStore(a.db, kinds(a.models, local, a.tools, a.library))}
 	if server.Secrets, err = secret.Open(ctx, a.db, key); err != nil {
 		return nil, err
 	}
@@ -85,11 +91,15 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 		Secrets:     server.Secrets,
 		Files:       file.NewStore(files, server.Secrets),
 		Executors:   executors,
-		Extensions:  extensions(a.tools),
+		Extensions:  extensions(a.tools, a.library),
+		Reader:      documents,
 		Log:         log,
 	})
 	if err != nil {
 		return nil, err
+	}
+	if err := a.library.Open(ctx, a.runs); err != nil {
+		return nil, errors.Join(err, a.Drain(ctx))
 	}
 	server.Runs = a.runs
 
@@ -144,7 +154,10 @@ func seed(ctx context.Context, options cli.ServeOptions, s *api.Server, log *slo
 
 // Drain takes no more runs, and gives the present ones until ctx ends to finish. The rest are left
 // for another node or the next start.
-func (a *App) Drain(ctx context.Context) error { return a.runs.Close(ctx) }
+func (a *App) Drain(ctx context.Context) error {
+	a.library.Close()
+	return a.runs.Close(ctx)
+}
 
 // Close releases what the node holds. Call [App.Drain] first.
 func (a *App) Close() error {

@@ -17,6 +17,7 @@ import (
 	"beadle/internal/adapters/model/gemini"
 	"beadle/internal/adapters/model/openaichat"
 	"beadle/internal/adapters/model/responses"
+	"beadle/internal/adapters/tool/reader"
 	"beadle/internal/adapters/tool/rest"
 	"beadle/internal/adapters/tool/steps"
 	"beadle/internal/contracts/approval"
@@ -31,11 +32,12 @@ import (
 	"beadle/internal/ground/egress"
 	"beadle/internal/work/agent"
 	"beadle/internal/work/httpcall"
+	"beadle/internal/work/knowledge"
 	"beadle/internal/work/prompt"
 )
 
 // kinds lists all that can be defined. A new provider or tool type is one more line here.
-func kinds(models *http.Client, local *builtin.Library, tools *egress.Guard) *definition.Kinds {
+func kinds(models *http.Client, local *builtin.Library, tools *egress.Guard, library *knowledge.Library) *definition.Kinds {
 	client := httpcall.New(tools)
 	return definition.NewKinds(
 		project.Kind,
@@ -50,10 +52,12 @@ func kinds(models *http.Client, local *builtin.Library, tools *egress.Guard) *de
 			local.Variant(),
 		),
 		guardrail.Kind,
+		knowledge.Kind(library),
 		prompt.Kind,
 		definition.NewFamily(tool.Kind, "type",
 			steps.Variant(client),
 			rest.Variant(client),
+			reader.Variant(tools),
 		),
 		agent.PersonaKind,
 		agent.Kind,
@@ -80,16 +84,17 @@ func Reader() *document.Reader {
 
 // executors lists all that can be run.
 var executors = map[string]run.Executor{
-	agent.Kind.Name:  agent.Executor,
-	prompt.Kind.Name: prompt.Executor,
-	model.Kind:       model.Executor,
-	tool.Kind:        tool.Executor,
+	agent.Kind.Name:    agent.Executor,
+	prompt.Kind.Name:   prompt.Executor,
+	model.Kind:         model.Executor,
+	knowledge.KindName: knowledge.Executor,
+	tool.Kind:          tool.Executor,
 }
 
 // extensions lists all that keeps rows of its own about runs.
-func extensions(tools *egress.Guard) []run.Extension {
-	return []run.Extension{approval.Extension(tools), budget.Extension}
+func extensions(tools *egress.Guard, library *knowledge.Library) []run.Extension {
+	return []run.Extension{approval.Extension(tools), budget.Extension, library.Extension()}
 }
 
 // Kinds returns the kinds for checking definitions with no server. Nothing they make can be run.
-func Kinds() *definition.Kinds { return kinds(nil, nil, nil) }
+func Kinds() *definition.Kinds { return kinds(nil, nil, nil, nil) }

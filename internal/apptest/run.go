@@ -9,9 +9,16 @@ import (
 // Run is a run as the API shows it.
 type Run struct {
 	ID, Status, Error, Thread, Target, Blocked string
+	Citations []Citation
 	Output                                     json.RawMessage
 	Truncated, Withheld                        bool
 	Usage                                      Usage
+}
+
+// Citation is a passage behind an answer.
+type Citation struct {
+	Number, Page      int
+	Document, Passage string
 }
 
 // Text returns the output: a string without its quotes, null as nothing, and all else as JSON.

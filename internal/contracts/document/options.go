@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"beadle/internal/contracts/model"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/personal"
 )
@@ -38,7 +37,7 @@ const DefaultPrompt = "Transcribe all the text in this image as Markdown, exactl
 // CheckReading checks the options, with c at the definition that embeds them.
 func (o *Options) CheckReading(c *definition.Check) {
 	if o.OCR.Model != nil {
-		c.At("ocr", "model").Use(o.OCR.Model, model.Kind)
+		c.At("ocr", "model").Use(o.OCR.Model, "model")
 		if o.OCR.When == Never {
 			c.At("ocr", "model").Warnf("is not used while when is never")
 		}

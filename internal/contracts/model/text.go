@@ -1,8 +1,10 @@
 package model
 
 import (
+	"encoding/json"
 	"html"
 	"regexp"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -51,4 +53,3 @@ func Unfenced(text string) string {
 	}
 	return text
 }
-

@@ -11,8 +11,8 @@ import (
 
 // File is an attachment to a request.
 type File struct {
-	Name string `json:"name"`
-	Image bool `json:"image,omitzero"`
+	Name  string `json:"name"`
+	Image bool   `json:"image,omitzero"`
 	// Type is what the caller says, unless the file was found to be an image.
 	Type string `json:"type"`
 	Size int    `json:"size"`

@@ -38,7 +38,7 @@ type Run struct {
 	Status    Status          `json:"status" enum:"running,waiting,done,failed,cancelled"`
 	Output    json.RawMessage `json:"output" doc:"Text, or any JSON value. Null until the run is done."`
 	Truncated bool            `json:"truncated,omitzero" doc:"The model stopped at its output limit."`
-	Citations []Citation `json:"citations,omitempty" doc:"The passages that the answer refers to as [1], or else all that were found for it."`
+	Citations []Citation      `json:"citations,omitempty" doc:"The passages that the answer refers to as [1], or else all that were found for it."`
 	Blocked   string          `json:"blocked,omitzero" doc:"The guardrail that stopped the input or the answer. The output is its message."`
 	Withheld  bool            `json:"withheld,omitzero" doc:"The output is not kept, because of hide_content."`
 	Error     string          `json:"error"`
@@ -165,7 +165,7 @@ func describe(row query.Run, end Content) Run {
 	run := Run{
 		ID: row.ID, Status: Status(row.Status), Thread: row.Thread, Target: row.Target, User: row.EndUser, Parent: row.Parent.String,
 		Output: end.Output, Truncated: end.Truncated, Citations: end.Citations,
-Blocked: end.Blocked, Withheld: end.Withheld, Error: end.Error,
+		Blocked: end.Blocked, Withheld: end.Withheld, Error: end.Error,
 		Usage:   Usage{row.InputTokens, row.OutputTokens, Money(row.Cost)},
 		Created: db.Time(row.Created), Ended: db.OptionalTime(row.Ended),
 	}

@@ -66,7 +66,7 @@ type Content struct {
 	Truncated bool   `json:"truncated,omitzero"`
 	Error     string `json:"error,omitzero"`
 	// Fatal marks an error that ends the run, whoever might have handled it.
-	Fatal bool `json:"fatal,omitzero"`
+	Fatal     bool       `json:"fatal,omitzero"`
 	Citations []Citation `json:"citations,omitempty"`
 	// Blocked names the guardrail that stopped what the step was given.
 	Blocked string `json:"blocked,omitzero"`

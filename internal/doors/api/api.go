@@ -60,6 +60,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.runRoutes()
 	s.followUpRoutes()
 	s.modelRoutes()
+	s.knowledgeRoutes()
 	s.approvalRoutes()
 	s.endUserRoutes()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
@@ -149,7 +150,7 @@ func (s *Server) admit(scope auth.Scope, wantsJSON bool) func(huma.Context, func
 		r, w := humago.Unwrap(ctx)
 		caller, err := s.caller(r, scope)
 		if err == nil {
-			err = respond.CheckSize(w, r)
+			err = respond.CheckSize(w, r, max(ctx.Operation().MaxBodyBytes, respond.MaxBody))
 		}
 		if err != nil {
 			s.problem(r.Context(), err).write(w)

@@ -166,9 +166,7 @@ func (in *applyInput) files() (files []definition.File, err error) {
 		if err != nil {
 			return nil, err
 		}
-		// Part.FileName would drop the folder, which a person needs to find the file.
-		_, named, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
-		files = append(files, definition.File{Name: cmp.Or(named["filename"], "request"), Data: data})
+		files = append(files, definition.File{Name: cmp.Or(fileName(part), "request"), Data: data})
 	}
 }
 

@@ -1,14 +1,11 @@
 package api
 
 import (
-	"cmp"
 	"context"
 
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/auth"
-	"beadle/internal/ground/fault"
-	"beadle/internal/ground/schema"
 )
 
 type modelName struct {

@@ -72,7 +72,7 @@ var useOwnProblems = sync.OnceFunc(func() {
 		}
 		switch cause := strings.Join(causes, "; "); {
 		case status == http.StatusRequestEntityTooLarge:
-			message = respond.ErrTooLarge.Error()
+			message = respond.TooLarge(respond.MaxBody).Error()
 		case status == http.StatusBadRequest && cause != "":
 			message = "the body is not valid JSON (" + strings.TrimPrefix(cause, "body: jsontext: ") + "); correct it and send it again"
 		case status == http.StatusBadRequest:

@@ -40,6 +40,9 @@ type commands struct {
 	Key       keyCmd       `cmd:"" help:"Manage API keys."`
 	Run       runCmd       `cmd:"" help:"Start one run, and stream it to the terminal."`
 	Chat      chatCmd      `cmd:"" help:"Hold a conversation."`
+	Ingest    ingestCmd    `cmd:"" help:"Add files and folders to a knowledge base."`
+	Search    searchCmd    `cmd:"" help:"Find passages in a knowledge base."`
+	Knowledge knowledgeCmd `cmd:"" help:"Inspect a knowledge base, delete from it, or refresh it."`
 	Approvals approvalsCmd `cmd:"" help:"List and decide requests for approval."`
 	Model     modelCmd     `cmd:"" help:"Test a model."`
 	Tool      toolCmd      `cmd:"" help:"Inspect, test and import tools."`

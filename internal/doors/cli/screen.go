@@ -33,6 +33,14 @@ func (s *screen) show(e run.Event) {
 		if !s.spoke && e.Run.Status == run.Done {
 			s.say(template.Plain(e.Run.Output))
 		}
+		sources := s.Out
+		if len(e.Run.Output) > 0 && e.Run.Output[0] != '"' { // JSON must stay fit for a pipe
+			sources = s.Err
+		}
+		for _, c := range e.Run.Citations {
+			s.endLine()
+			fmt.Fprintf(sources, "[%d] %s: %s\n", c.Number, place(c.Document, c.Page, ""), brief(c.Passage, 100))
+		}
 		if e.Run.Blocked != "" {
 			s.note("blocked by the guardrail %s", e.Run.Blocked)
 		} else if e.Run.Withheld && e.Run.Status == run.Done {

@@ -17,6 +17,7 @@ type ServeOptions struct {
 	Listen    string        `default:"127.0.0.1:7400" placeholder:"ADDR" help:"Where to listen."`
 	Database  string        `placeholder:"URL" help:"Use this Postgres database in place of SQLite."`
 	AllowNet  []string      `placeholder:"CIDR_OR_HOST" help:"Let tools reach a private range or host, plain HTTP included."`
+	AllowDir  []string      `placeholder:"DIR" help:"Let knowledge sources read this folder, and those below it."`
 	Proxy     string        `placeholder:"URL" help:"Send tools' requests for public addresses through this proxy."`
 	Secret    []string      `placeholder:"NAME" help:"Store this environment variable as a secret."`
 	Grace     time.Duration `default:"8s" help:"How long runs may go on after a signal to stop. The rest resume later."`

@@ -16,6 +16,8 @@ type completion struct {
 	Model   string   `json:"model"`
 	Choices []choice `json:"choices"`
 	Usage   *usage   `json:"usage,omitzero"`
+	// Citations are Beadle's own, on a whole answer or the chunk that ends one.
+	Citations []run.Citation `json:"citations,omitempty"`
 }
 
 type choice struct {
@@ -70,7 +72,7 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request, by auth.Caller
 	if result.Status == run.Waiting {
 		text = waitingNotice(&result)
 	}
-	answer.Usage = usageOf(&result)
+	answer.Usage, answer.Citations = usageOf(&result), result.Citations
 	answer.Choices = []choice{{Message: &content{"assistant", text}, FinishReason: &reason}}
 	return writeJSON(w, http.StatusOK, answer)
 }

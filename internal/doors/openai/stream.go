@@ -93,8 +93,9 @@ func (c *chunker) end(result *run.Run) error {
 			return err
 		}
 	}
+	c.chunk.Citations = result.Citations
 	c.delta(content{}, &reason)
-	if c.withUsage {
+	if c.chunk.Citations = nil; c.withUsage {
 		c.chunk.Choices, c.chunk.Usage = nil, usageOf(result)
 		c.send(&c.chunk)
 	}

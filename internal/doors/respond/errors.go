@@ -41,18 +41,20 @@ func Explain(ctx context.Context, log *slog.Logger, err error) (status int, mess
 	return http.StatusInternalServerError, "the server failed; its log has the cause"
 }
 
-// ErrTooLarge refuses a body above [MaxBody].
-var ErrTooLarge = fault.New(fault.TooLarge, "the request's body is too large: the limit is %d MiB; send less at once", MaxBody>>20)
+// TooLarge refuses a body above a limit.
+func TooLarge(limit int64) error {
+	return fault.New(fault.TooLarge, "the request's body is too large: the limit is %d MiB; send less at once", limit>>20)
+}
 
-// CheckSize refuses a request that declares a body above [MaxBody]. It reads past the body first, within
+// CheckSize refuses a request that declares a body above a limit. It reads past the body first, within
 // reason, because a client that is still sending would see only a broken connection.
-func CheckSize(w http.ResponseWriter, r *http.Request) error {
-	if r.ContentLength <= MaxBody {
+func CheckSize(w http.ResponseWriter, r *http.Request, limit int64) error {
+	if r.ContentLength <= limit {
 		return nil
 	}
-	if r.ContentLength <= 16*MaxBody && r.Header.Get("Expect") == "" {
+	if r.ContentLength <= 16*limit && r.Header.Get("Expect") == "" {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(5 * time.Second))
 		_, _ = io.Copy(io.Discard, r.Body)
 	}
-	return ErrTooLarge
+	return TooLarge(limit)
 }

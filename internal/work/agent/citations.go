@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strconv"

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"regexp"
-	"strings"
 
 	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
@@ -96,4 +94,3 @@ func suggest(ctx context.Context, s run.Scope, def *definition.Definition) (run.
 	output, err := schema.Marshal(model.List(verdict.Text, maxFollowUps))
 	return run.Result{Output: output}, err
 }
-

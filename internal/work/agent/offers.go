@@ -62,8 +62,8 @@ func (a *Spec) checkTools(c *definition.Check) {
 type offered struct {
 	model.Function
 	*tool.Signature
-	Offer   *Offer                 // unless it is built in
-	builtin *definition.Definition // if it is
+	Offer    *Offer                 // unless it is built in
+	builtin  *definition.Definition // if it is
 	searches bool
 }
 

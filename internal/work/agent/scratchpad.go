@@ -8,7 +8,6 @@ import (
 
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
-	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
 )
 

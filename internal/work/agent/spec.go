@@ -39,7 +39,7 @@ type Spec struct {
 
 	History   int              `json:"history,omitempty" min:"0" max:"10000" default:"50" doc:"How many earlier messages the model sees, cut at whole turns."`
 	OldImages attachment.Aging `json:"old_images,omitempty" enum:"shrink,drop,keep" default:"shrink" doc:"What becomes of the images of earlier turns."`
-	Knowledge Knowledge `json:"knowledge,omitzero" doc:"What it can look up."`
+	Knowledge Knowledge        `json:"knowledge,omitzero" doc:"What it can look up."`
 	Memory    Memory           `json:"memory,omitzero" doc:"What is not set here is as the persona says."`
 	FollowUps FollowUps        `json:"follow_ups,omitzero" doc:"Suggest questions after an answer: true, or how."`
 	Budget    project.Limits   `json:"budget,omitzero" doc:"Holds beside the project's."`

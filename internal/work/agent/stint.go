@@ -13,8 +13,8 @@ import (
 	"beadle/internal/ground/schema"
 	"beadle/internal/work/answer"
 	"beadle/internal/work/attachment"
-	"beadle/internal/work/memory"
 	"beadle/internal/work/knowledge"
+	"beadle/internal/work/memory"
 	"beadle/internal/work/thread"
 )
 
@@ -36,7 +36,7 @@ type stint struct {
 	calls     int
 	limit     int                        // on the bytes shown of a passage
 	results   map[string]json.RawMessage // the latest of each tool
-	found []source // for this message, by when: always
+	found     []source                   // for this message, by when: always
 	successor *definition.Definition
 }
 

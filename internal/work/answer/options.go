@@ -32,7 +32,7 @@ type Options struct {
 	FlushOn         []string             `json:"flush_on,omitempty" min:"1" max:"32" doc:"Hold streamed text until one of these appears in it."`
 	Variables       schema.Map[Variable] `json:"variables,omitempty" doc:"For each variable, its default, or a JSON Schema as for a tool's input."`
 	Guardrails      []definition.Ref     `json:"guardrails,omitempty" max:"20" doc:"By default, the project's. An empty list means none."`
-	Attachments attachment.Options `json:"attachments,omitzero" doc:"How attached documents are read."`
+	Attachments     attachment.Options   `json:"attachments,omitzero" doc:"How attached documents are read."`
 	HideContent     bool                 `json:"hide_content,omitempty" doc:"Keep only metadata in traces and logs."`
 
 	shape    *schema.Validator

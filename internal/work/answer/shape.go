@@ -2,8 +2,6 @@ package answer
 
 import (
 	"encoding/json"
-	"regexp"
-	"strings"
 
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"

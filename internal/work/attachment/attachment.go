@@ -7,13 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/net/html/charset"
 
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"

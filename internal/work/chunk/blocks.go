@@ -7,7 +7,9 @@ import (
 
 func isRow(line string) bool { return strings.HasPrefix(line, "|") }
 
-func isFence(line string) bool { return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") }
+func isFence(line string) bool {
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+}
 
 // blocks yields the headings, tables, code blocks and paragraphs of Markdown, in order.
 func blocks(text string) iter.Seq[string] {

@@ -1,11 +1,11 @@
 package knowledge
 
 import (
-"context"
-"slices"
+	"context"
+	"slices"
 
-"beadle/internal/ground/index"
-"beadle/internal/work/chunk"
+	"beadle/internal/ground/index"
+	"beadle/internal/work/chunk"
 )
 
 // entry is a document or a row, ready to be embedded.
@@ -45,4 +45,3 @@ func (e embedder) embedAll(ctx context.Context, entries []entry, progress func(p
 	}
 	return docs, nil
 }
-

@@ -8,7 +8,6 @@ import (
 	"beadle/internal/contracts/document"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/definition"
-	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
 	"beadle/internal/work/attachment"
 )

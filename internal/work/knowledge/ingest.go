@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
-	"beadle/internal/contracts/document"
 	"beadle/internal/contracts/model"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
-	"beadle/internal/ground/fault"
-	"beadle/internal/ground/index"
 	"beadle/internal/ground/schema"
 	"beadle/internal/work/chunk"
 )
@@ -173,4 +168,3 @@ func (b Base) settle(ctx context.Context, tx db.Tx, in *intake, status, recipe s
 	}
 	return tx.DeleteUpload(ctx, b.Project, b.Name, in.Name)
 }
-

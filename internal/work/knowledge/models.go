@@ -3,11 +3,13 @@ package knowledge
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/project"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/fault"
 )
 
 // hired is a model with a job, such as embedding.

@@ -1,5 +1,19 @@
 package knowledge
 
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"beadle/internal/contracts/document"
+	"beadle/internal/ground/db"
+	"beadle/internal/ground/fault"
+	"beadle/internal/ground/schema"
+	"beadle/internal/work/chunk"
+)
+
 // read fills in a document's content, from its upload or from what was kept of it.
 func (b Base) read(ctx context.Context, in *intake) (err error) {
 	l := b.library
@@ -78,4 +92,6 @@ func (b Base) Preview(ctx context.Context, u Upload) (chunks []chunk.Chunk, err 
 }
 
 // clean makes a text one that both databases can search.
-func clean(text string) string { return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD") }
+func clean(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD")
+}

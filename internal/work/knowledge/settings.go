@@ -3,6 +3,7 @@ package knowledge
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"beadle/internal/contracts/retriever"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/index"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
 )
@@ -41,8 +43,8 @@ type Settings struct {
 
 // Boosts weigh the fields of a chunk.
 type Boosts struct {
-	Title   *float64 `json:"title,omitempty" min:"0" max:"100" default:"1" doc:"The document's title and name."`
-	Heading *float64 `json:"heading,omitempty" min:"0" max:"100" default:"1"`
+	Title   *float64 `json:"title,omitempty" min:"0" max:"100" default:"2" doc:"The document's title and name."`
+	Heading *float64 `json:"heading,omitempty" min:"0" max:"100" default:"1.5"`
 	Text    *float64 `json:"text,omitempty" min:"0" max:"100" default:"1"`
 }
 
@@ -189,7 +191,8 @@ func (s Settings) query(readers []string) (q retriever.Query, err error) {
 		Filter: retriever.Filter{Readers: readers, Names: s.Documents, Tags: s.Tags, AnyTag: s.MatchTags == "any"},
 	}
 	if b := s.Boosts; b != nil {
-		q.Boosts = retriever.Boosts{Title: or(b.Title, 1), Heading: or(b.Heading, 1), Text: or(b.Text, 1)}
+		usual := index.DefaultBoosts()
+		q.Boosts = retriever.Boosts{Title: or(b.Title, usual.Title), Heading: or(b.Heading, usual.Heading), Text: or(b.Text, usual.Text)}
 	}
 	q.Filter.Metadata, err = conditions(s.Metadata)
 	return q, cmp.Or(err, s.validate())

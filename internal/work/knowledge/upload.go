@@ -83,9 +83,6 @@ func (b Base) Add(ctx context.Context, uploads []Upload) (states []Document, err
 		}
 		seen[u.Name] = true
 	}
-	if err := b.library.index.Ready(ctx); err != nil {
-		return nil, err
-	}
 	for len(uploads) > 0 && err == nil {
 		// Other writes wait for a transaction, so each is kept short.
 		n := 1

@@ -108,9 +108,6 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.countOwnersStmt, err = db.PrepareContext(ctx, countOwners); err != nil {
 		return nil, fmt.Errorf("error preparing query CountOwners: %w", err)
 	}
-	if q.countRowsStmt, err = db.PrepareContext(ctx, countRows); err != nil {
-		return nil, fmt.Errorf("error preparing query CountRows: %w", err)
-	}
 	if q.deleteBaseStmt, err = db.PrepareContext(ctx, deleteBase); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteBase: %w", err)
 	}
@@ -492,6 +489,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.sumReservedStmt, err = db.PrepareContext(ctx, sumReserved); err != nil {
 		return nil, fmt.Errorf("error preparing query SumReserved: %w", err)
 	}
+	if q.touchTableStmt, err = db.PrepareContext(ctx, touchTable); err != nil {
+		return nil, fmt.Errorf("error preparing query TouchTable: %w", err)
+	}
 	if q.unreserveStmt, err = db.PrepareContext(ctx, unreserve); err != nil {
 		return nil, fmt.Errorf("error preparing query Unreserve: %w", err)
 	}
@@ -644,11 +644,6 @@ func (q *Queries) Close() error {
 	if q.countOwnersStmt != nil {
 		if cerr := q.countOwnersStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing countOwnersStmt: %w", cerr)
-		}
-	}
-	if q.countRowsStmt != nil {
-		if cerr := q.countRowsStmt.Close(); cerr != nil {
-			err = fmt.Errorf("error closing countRowsStmt: %w", cerr)
 		}
 	}
 	if q.deleteBaseStmt != nil {
@@ -1286,6 +1281,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing sumReservedStmt: %w", cerr)
 		}
 	}
+	if q.touchTableStmt != nil {
+		if cerr := q.touchTableStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing touchTableStmt: %w", cerr)
+		}
+	}
 	if q.unreserveStmt != nil {
 		if cerr := q.unreserveStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing unreserveStmt: %w", cerr)
@@ -1368,7 +1368,6 @@ type Queries struct {
 	countInvitationsToStmt        *sql.Stmt
 	countMemoriesStmt             *sql.Stmt
 	countOwnersStmt               *sql.Stmt
-	countRowsStmt                 *sql.Stmt
 	deleteBaseStmt                *sql.Stmt
 	deleteContentStmt             *sql.Stmt
 	deleteDocumentStmt            *sql.Stmt
@@ -1496,6 +1495,7 @@ type Queries struct {
 	stampSecretsStmt              *sql.Stmt
 	sumCostStmt                   *sql.Stmt
 	sumReservedStmt               *sql.Stmt
+	touchTableStmt                *sql.Stmt
 	unreserveStmt                 *sql.Stmt
 	unreserveRunStmt              *sql.Stmt
 	withdrawApprovalsStmt         *sql.Stmt
@@ -1533,7 +1533,6 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		countInvitationsToStmt:        q.countInvitationsToStmt,
 		countMemoriesStmt:             q.countMemoriesStmt,
 		countOwnersStmt:               q.countOwnersStmt,
-		countRowsStmt:                 q.countRowsStmt,
 		deleteBaseStmt:                q.deleteBaseStmt,
 		deleteContentStmt:             q.deleteContentStmt,
 		deleteDocumentStmt:            q.deleteDocumentStmt,
@@ -1661,6 +1660,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		stampSecretsStmt:              q.stampSecretsStmt,
 		sumCostStmt:                   q.sumCostStmt,
 		sumReservedStmt:               q.sumReservedStmt,
+		touchTableStmt:                q.touchTableStmt,
 		unreserveStmt:                 q.unreserveStmt,
 		unreserveRunStmt:              q.unreserveRunStmt,
 		withdrawApprovalsStmt:         q.withdrawApprovalsStmt,

@@ -87,33 +87,6 @@ func (q *Queries) CountDocuments(ctx context.Context, project string, base strin
 	return items, nil
 }
 
-const countRows = `-- name: CountRows :execrows
-UPDATE documents SET chunks = chunks + $1 WHERE project = $2 AND base = $3 AND name = $4 AND edit = $5
-`
-
-type CountRowsParams struct {
-	More    int64
-	Project string
-	Base    string
-	Name    string
-	Edit    int64
-}
-
-// Fenced like AdvanceDocument.
-func (q *Queries) CountRows(ctx context.Context, arg CountRowsParams) (int64, error) {
-	result, err := q.exec(ctx, q.countRowsStmt, countRows,
-		arg.More,
-		arg.Project,
-		arg.Base,
-		arg.Name,
-		arg.Edit,
-	)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
 const deleteBase = `-- name: DeleteBase :exec
 DELETE FROM bases WHERE project = $1 AND name = $2
 `
@@ -812,6 +785,34 @@ func (q *Queries) SettleDocument(ctx context.Context, arg SettleDocumentParams) 
 		arg.Recipe,
 		arg.Chunks,
 		arg.Message,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+const touchTable = `-- name: TouchTable :execrows
+UPDATE documents SET chunks = chunks + $1, edit = edit + 1
+WHERE project = $2 AND base = $3 AND name = $4 AND edit = $5
+`
+
+type TouchTableParams struct {
+	More    int64
+	Project string
+	Base    string
+	Name    string
+	Edit    int64
+}
+
+// For a change to one row. It stops any indexing that has read the rows.
+func (q *Queries) TouchTable(ctx context.Context, arg TouchTableParams) (int64, error) {
+	result, err := q.exec(ctx, q.touchTableStmt, touchTable,
+		arg.More,
+		arg.Project,
+		arg.Base,
+		arg.Name,
+		arg.Edit,
 	)
 	if err != nil {
 		return 0, err

@@ -1,0 +1,216 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"beadle/internal/doors/respond"
+	"beadle/internal/ground/auth"
+	"beadle/internal/ground/fault"
+	"beadle/internal/ground/schema"
+	"beadle/internal/work/chunk"
+	"beadle/internal/work/knowledge"
+)
+
+// Limits on one request that carries documents.
+const (
+	MaxUpload    = 256 << 20
+	MaxDocuments = 100_000
+	uploadTime   = 15 * time.Minute
+)
+
+// Documents is the JSON form of an upload.
+type Documents struct {
+	Documents []NewDocument `json:"documents"`
+}
+
+// NewDocument is a document that is sent as text, or as a file in base64.
+type NewDocument struct {
+	Name    string  `json:"name"`
+	Text    *string `json:"text,omitempty" doc:"Plain text or Markdown."`
+	Content string  `json:"file_content,omitempty" doc:"A file in base64, in place of text."`
+	knowledge.Labels
+}
+
+// Preview is the chunks of one document.
+type Preview struct {
+	Name   string        `json:"name"`
+	Chunks []chunk.Chunk `json:"chunks"`
+}
+
+// Upload is a call whose body is read as it comes, since it may be large.
+type Upload struct {
+	BaseName
+	r *http.Request
+	w http.ResponseWriter
+}
+
+// Resolve implements [huma.Resolver].
+func (u *Upload) Resolve(ctx huma.Context) []error {
+	u.r, u.w = humago.Unwrap(ctx)
+	return nil
+}
+
+type addDocumentsInput struct {
+	Upload
+	Wait bool `query:"wait" doc:"Answer once each document is searchable or has failed."`
+}
+
+type queued struct {
+	Status int
+	Body   List[knowledge.Document]
+}
+
+func (s *Server) uploadRoutes() {
+	takesDocuments := func(op *huma.Operation) {
+		text := &huma.Schema{Type: huma.TypeString}
+		op.MaxBodyBytes = MaxUpload
+		op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{
+			"application/json": {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Documents](), true, "")},
+			"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
+				"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+				"tags": text, "acl": text, "metadata": text,
+			}}},
+		}}
+	}
+	handle(s, call{"POST /knowledge/{name}/documents", "addDocuments", "Add or replace documents", auth.Build},
+		onBase(s, addDocuments), takesDocuments)
+
+	handle(s, call{"POST /knowledge/{name}/preview", "previewChunks", "Show the chunks that documents would become", auth.Build},
+		onBase(s, func(ctx context.Context, _ auth.Caller, b knowledge.Base, in *Upload) (*reply[List[Preview]], error) {
+			uploads, err := in.read()
+			previews := make([]Preview, len(uploads))
+			for i := 0; err == nil && i < len(uploads); i++ {
+				previews[i].Name = uploads[i].Name
+				previews[i].Chunks, err = b.Preview(ctx, uploads[i])
+			}
+			return whole(previews, err)
+		}), takesDocuments)
+}
+
+func addDocuments(ctx context.Context, _ auth.Caller, b knowledge.Base, in *addDocumentsInput) (*queued, error) {
+	uploads, err := in.read()
+	if err != nil {
+		return nil, err
+	}
+	states, err := b.Add(ctx, uploads)
+	out := &queued{http.StatusAccepted, List[knowledge.Document]{Items: states}}
+	if err != nil || !in.Wait {
+		return out, err
+	}
+	out.Status, err = http.StatusOK, b.Await(ctx, states)
+	if err == nil && len(states) == 1 && states[0].Error != "" {
+		err = fault.New(fault.Invalid, "%s: %s", states[0].Name, states[0].Error)
+	}
+	return out, err
+}
+
+func (u *Upload) read() (uploads []knowledge.Upload, err error) {
+	control := http.NewResponseController(u.w)
+	_ = control.SetReadDeadline(time.Now().Add(uploadTime))
+	body := http.MaxBytesReader(u.w, u.r.Body, MaxUpload)
+	if mediaType, params, _ := mime.ParseMediaType(u.r.Header.Get("Content-Type")); strings.HasPrefix(mediaType, "multipart/") {
+		uploads, err = readForm(multipart.NewReader(body, params["boundary"]))
+	} else {
+		uploads, err = readDocuments(body)
+	}
+	_ = control.SetReadDeadline(time.Time{})
+	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	switch {
+	case tooLarge:
+		return nil, respond.TooLarge(MaxUpload)
+	case err != nil:
+		return nil, fault.New(fault.Invalid, "%.500s", err.Error())
+	case len(uploads) == 0:
+		return nil, fault.New(fault.Invalid, "there are no documents here; send files in the multipart field file, or JSON with a list of documents")
+	case len(uploads) > MaxDocuments:
+		return nil, fault.New(fault.TooLarge, "there are more than %d documents; send fewer at once", MaxDocuments)
+	}
+	return uploads, nil
+}
+
+func readDocuments(body io.Reader) (uploads []knowledge.Upload, err error) {
+	var sent Documents
+	// A misspelt acl must not leave a document open to all.
+	if err := jsonv2.UnmarshalRead(body, &sent, jsonv2.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+		return nil, fmt.Errorf(`the body is neither multipart nor JSON like {"documents": [{"name": …, "text": …}]}: %w`, err)
+	}
+	for i, d := range sent.Documents {
+		u := knowledge.Upload{Name: d.Name, Text: d.Text != nil, Labels: d.Labels}
+		if string(u.Metadata) == "null" {
+			u.Metadata = nil
+		}
+		if u.Text == (d.Content != "") {
+			return nil, fmt.Errorf("documents[%d]: needs either text or file_content", i)
+		} else if u.Text {
+			u.Data = []byte(*d.Text)
+		} else if u.Data, err = respond.Base64(d.Content); err != nil {
+			return nil, fmt.Errorf("documents[%d]: file_content %w", i, err)
+		}
+		uploads = append(uploads, u)
+	}
+	return uploads, nil
+}
+
+// readForm gives the form's labels to all its files, wherever in it they stand.
+func readForm(form *multipart.Reader) (uploads []knowledge.Upload, _ error) {
+	var labels knowledge.Labels
+	for len(uploads) <= MaxDocuments {
+		part, err := form.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped one means that the form broke off
+			break
+		} else if err != nil {
+			return nil, fmt.Errorf("the multipart body is malformed: %w", err)
+		}
+		data, err := io.ReadAll(part)
+		switch field := part.FormName(); {
+		case err != nil:
+		case field == "file":
+			uploads = append(uploads, knowledge.Upload{Name: fileName(part), Type: part.Header.Get("Content-Type"), Data: data})
+		case field == "tags":
+			labels.Tags = append(labels.Tags, listIn(data)...)
+		case field == "acl":
+			labels.ACL = append(labels.ACL, listIn(data)...)
+		case field == "metadata":
+			labels.Metadata = bytes.TrimSpace(data)
+		default:
+			err = fmt.Errorf("unknown field %.60q%s", field, schema.Suggest(field, []string{"file", "tags", "acl", "metadata"}))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for i := range uploads {
+		uploads[i].Labels = labels
+	}
+	return uploads, nil
+}
+
+// listIn reads a form's field as a JSON list, or else as one value.
+func listIn(field []byte) (list []string) {
+	if json.Unmarshal(field, &list) != nil || list == nil {
+		return []string{string(field)}
+	}
+	return list
+}
+
+// fileName keeps the folder that [multipart.Part.FileName] would drop.
+func fileName(part *multipart.Part) string {
+	_, named, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+	return named["filename"]
+}
