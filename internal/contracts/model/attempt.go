@@ -71,7 +71,7 @@ func (c caller) generate(ctx context.Context, step *run.Step) (reply Reply, err 
 		return reply, err
 	}
 	defer grant.Settle(step)
-	if req.MaxTokens, req.Patience = grant.MaxTokens, settings.patience(); lacks(settings.Supports.OutputSchema) {
+	if req.MaxTokens, req.Patience = grant.MaxTokens, settings.Patience(); lacks(settings.Supports.OutputSchema) {
 		req.Output = nil
 	}
 	if c.Timeout > 0 {
@@ -81,7 +81,7 @@ func (c caller) generate(ctx context.Context, step *run.Step) (reply Reply, err 
 	}
 	reply, err = c.provider.Generate(ctx, c.fill, req)
 	if err == nil && reply.Usage == (Usage{}) {
-		reply.Usage = Usage{Input: tokensIn(req.Size()), Output: tokensIn(reply.Message.Size()), Estimated: true}
+		reply.Usage = Usage{Input: TokensIn(req.Size()), Output: TokensIn(reply.Message.Size()), Estimated: true}
 	}
 	step.Usage = run.Usage{InputTokens: reply.Usage.Input, OutputTokens: reply.Usage.Output, Cost: settings.Price.of(reply.Usage)}
 	switch {

@@ -23,8 +23,8 @@ func (c caller) ask() budget.Ask {
 	return ask
 }
 
-// tokensIn counts tokens at the four bytes each that is usual for English.
-func tokensIn(bytes int) int64 { return int64(bytes+3) / 4 }
+// TokensIn counts tokens at the four bytes each that is usual for English.
+func TokensIn(bytes int) int64 { return int64(bytes+3) / 4 }
 
 // Size is about how many bytes of the request a model reads.
 func (r Request) Size() int {

@@ -63,7 +63,8 @@ type Price struct {
 // Settings implements [Provider].
 func (c *Common) Settings() *Common { return c }
 
-func (c *Common) patience() time.Duration {
+// Patience is how long the model may send nothing.
+func (c *Common) Patience() time.Duration {
 	if c.Timeout == 0 {
 		return 2 * time.Minute
 	}

@@ -11,14 +11,16 @@ import (
 	"beadle/internal/ground/schema"
 )
 
-type modelName struct {
+type modelTest struct {
 	Name string `path:"name"`
+	As   string `query:"as" enum:"chat,embedding,reranker" doc:"By default, what the project's settings or a builtin model's files say that it is, or else chat."`
 }
 
 func (s *Server) modelRoutes() {
-	handle(s, call{"POST /models/{name}/test", "testModel", "Ask a model two small questions, and say what is wrong", auth.Build},
-		func(ctx context.Context, by auth.Caller, in *modelName) (*reply[model.Fitness], error) {
-			return answer(errand[model.Fitness](ctx, s, by, run.Request{Target: model.Kind + "/" + in.Name, Internal: true}))
+	handle(s, call{"POST /models/{name}/test", "testModel", "Ask a model small questions, and say what is wrong", auth.Build},
+		func(ctx context.Context, by auth.Caller, in *modelTest) (*reply[model.Fitness], error) {
+			trial, _ := schema.Marshal(model.Trial{As: model.Purpose(in.As)}) // only text
+			return answer(errand[model.Fitness](ctx, s, by, run.Request{Target: model.Kind + "/" + in.Name, Input: trial, Internal: true}))
 		})
 }
 

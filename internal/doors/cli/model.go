@@ -11,19 +11,24 @@ import (
 )
 
 type modelCmd struct {
-	Test modelTestCmd `cmd:"" help:"Ask a published model two small questions, and explain any failure."`
+	Test modelTestCmd `cmd:"" help:"Ask a published model small questions, and explain any failure."`
 }
 
 type modelTestCmd struct {
 	Name string `arg:"" help:"The model's definition."`
+	As   string `enum:",chat,embedding,reranker" default:"" placeholder:"PURPOSE" help:"chat, embedding or reranker. By default, what the settings use it for."`
 	Remote
 }
 
 func (c *modelTestCmd) Run(ctx context.Context, p *Program) error {
 	var report model.Fitness
 	name := strings.TrimPrefix(c.Name, model.Kind+"/")
-	if err := c.call(ctx, http.MethodPost, "/models/"+url.PathEscape(name)+"/test", nil, &report); err != nil {
+	if err := c.call(ctx, http.MethodPost, "/models/"+url.PathEscape(name)+"/test?as="+c.As, nil, &report); err != nil {
 		return err
+	}
+	if report.As != model.Chat {
+		printScores(p, name, report)
+		return nil
 	}
 	fmt.Fprintf(p.Out, "ok: %s answered %q in %d ms\n", name, brief(report.Answer, 60), report.Milliseconds)
 	switch {
@@ -38,4 +43,16 @@ func (c *modelTestCmd) Run(ctx context.Context, p *Program) error {
 		fmt.Fprintln(p.Out, "usage: the provider reports none, so tokens and costs are estimated")
 	}
 	return nil
+}
+
+func printScores(p *Program, name string, report model.Fitness) {
+	did := "reranked"
+	if report.As == model.Embedding {
+		did = fmt.Sprintf("made vectors of %d numbers", report.Dimensions)
+	}
+	fmt.Fprintf(p.Out, "ok: %s %s in %d ms\n", name, did, report.Milliseconds)
+	fmt.Fprintf(p.Out, "scores: %.3g for a passage that answers a question, and %.3g for one that does not\n", report.Related, report.Unrelated)
+	if report.Related <= report.Unrelated {
+		fmt.Fprintln(p.Out, "warning: it did not prefer the answer, so it may not suit search")
+	}
 }

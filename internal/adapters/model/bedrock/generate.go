@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
@@ -13,20 +14,22 @@ var causes = wire.Causes{
 	"on-demand throughput":      model.NotFound, // the model needs an inference profile's id
 	"access to the model with":  model.NotFound,
 	"input tokens exceeded":     model.TooLong,
+	"expected maxlength":        model.TooLong,
 	"too many total text bytes": model.TooLong,
 }
 
 // Generate implements [model.Provider].
 func (s *Spec) Generate(ctx context.Context, fill model.Credentials, req model.Request) (model.Reply, error) {
-	endpoint, err := s.endpoint(req.OnText != nil)
+	method := "/converse"
+	if req.OnText != nil {
+		method = "/converse-stream"
+	}
+	post, err := s.post(ctx, fill, method, req.Patience)
 	if err != nil {
 		return model.Reply{}, err
 	}
-	post := wire.Post{HTTP: s.http, URL: endpoint, Patience: req.Patience, OnText: req.OnText}
-	if err := s.signIn(ctx, fill, &post); err != nil {
-		return model.Reply{}, err
-	}
-	f, origin := s.family(), wire.Origin(endpoint, s.Model)
+	post.OnText = req.OnText
+	f, origin := s.family(), wire.Origin(post.URL, s.Model)
 	return wire.OutputIfAccepted(req, func(req model.Request) (model.Reply, error) {
 		post.Body = newRequest(req, f, origin)
 		reply, err := converse(ctx, post, origin)
@@ -36,6 +39,15 @@ func (s *Spec) Generate(ctx context.Context, fill model.Credentials, req model.R
 		}
 		return reply, err
 	})
+}
+
+// post returns a request to one of the model's methods, with its credentials.
+func (s *Spec) post(ctx context.Context, fill model.Credentials, method string, patience time.Duration) (post wire.Post, err error) {
+	post = wire.Post{HTTP: s.http, Patience: patience}
+	if post.URL, err = s.endpoint(method); err == nil {
+		err = s.signIn(ctx, fill, &post)
+	}
+	return post, err
 }
 
 func converse(ctx context.Context, post wire.Post, origin string) (model.Reply, error) {

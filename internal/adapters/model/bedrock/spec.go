@@ -39,6 +39,7 @@ type Spec struct {
 	SecretAccessKey string `json:"secret_access_key,omitempty" doc:"Write it as \"{{secrets.NAME}}\"."`
 	SessionToken    string `json:"session_token,omitempty" doc:"For a temporary access key. Write it as \"{{secrets.NAME}}\"."`
 	Ambient         bool   `json:"ambient_credentials,omitempty" doc:"Signs in as the server: from its environment, shared files or role. This is audited."`
+	wire.Vectors
 
 	http    *http.Client
 	ambient ambient
@@ -100,17 +101,13 @@ func (s *Spec) address() string {
 	return "https://bedrock-runtime." + s.region() + ".amazonaws.com"
 }
 
-func (s *Spec) endpoint(stream bool) (*url.URL, error) {
+func (s *Spec) endpoint(method string) (*url.URL, error) {
 	u, err := wire.Endpoint(s.address(), "/model")
 	if err != nil {
 		return nil, err
 	}
 	if ownHost.MatchString(u.Hostname()) {
 		u.Path = "/model" // AWS shows the address with the path of its OpenAI dialect
-	}
-	method := "/converse"
-	if stream {
-		method = "/converse-stream"
 	}
 	// An ARN is one segment, and AWS's own clients escape its colons too.
 	u.RawPath = u.EscapedPath() + "/" + strings.ReplaceAll(url.PathEscape(s.Model), ":", "%3A") + method

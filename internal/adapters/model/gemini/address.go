@@ -13,7 +13,7 @@ import (
 var (
 	versioned = regexp.MustCompile(`/v\d+((alpha|beta)\d*)?(/projects/.+)?$`)
 	// pastedTooFar matches Google's OpenAI endpoints, and the address of a single method.
-	pastedTooFar = regexp.MustCompile(`(/openai|/openapi|:\w*[gG]enerateContent)/?(\?|$)`)
+	pastedTooFar = regexp.MustCompile(`(/openai|/openapi|:\w*([gG]enerateContent|[eE]mbedContents?|predict))/?(\?|$)`)
 )
 
 func checkAddress(c *definition.Check, base, example, name string) {
@@ -28,6 +28,16 @@ func checkAddress(c *definition.Check, base, example, name string) {
 	}
 }
 
+const streamMethod = "streamGenerateContent"
+
+// methodFor returns the method that answers req.
+func methodFor(req model.Request) string {
+	if req.OnText != nil {
+		return streamMethod
+	}
+	return "generateContent"
+}
+
 // A route is what a service puts between its address and a model's name.
 type route struct {
 	version string
@@ -35,9 +45,9 @@ type route struct {
 	project, publisher string
 }
 
-// endpoint returns the address of the method that answers req. It adds only what neither base nor
+// endpoint returns the address of one of the model's methods. It adds only what neither base nor
 // name already holds, since people paste both at any length.
-func (r route) endpoint(base, name string, req model.Request) (*url.URL, error) {
+func (r route) endpoint(base, name, method string) (*url.URL, error) {
 	u, err := wire.Endpoint(base, "")
 	if err != nil {
 		return nil, err
@@ -56,9 +66,8 @@ func (r route) endpoint(base, name string, req model.Request) (*url.URL, error) 
 	} else {
 		path += r.publisher + "/models/" + id
 	}
-	u.Path = path + ":generateContent"
-	if req.OnText != nil {
-		u.Path, u.RawQuery = path+":streamGenerateContent", strings.TrimPrefix(u.RawQuery+"&alt=sse", "&")
+	if u.Path = path + ":" + method; method == streamMethod {
+		u.RawQuery = strings.TrimPrefix(u.RawQuery+"&alt=sse", "&")
 	}
 	return u, nil
 }

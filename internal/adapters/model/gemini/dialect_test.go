@@ -15,8 +15,6 @@ import (
 	"beadle/internal/contracts/model"
 )
 
-type object = map[string]any
-
 var (
 	gemini = modeltest.Dialect{
 		Variant: Variant, Model: "gemini-3-flash-preview", Write: write, Read: read, Ending: `"STOP"`,

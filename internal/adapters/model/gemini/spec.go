@@ -21,6 +21,7 @@ type Spec struct {
 	model.Common
 	BaseURL string `json:"base_url,omitempty" default:"https://generativelanguage.googleapis.com" doc:"Replaces Google's address. /v1beta is added unless it ends with a version."`
 	APIKey  string `json:"api_key,omitempty" doc:"A Gemini API key. Write it as \"{{secrets.NAME}}\"."`
+	wire.Vectors
 
 	http *http.Client
 }
@@ -47,14 +48,19 @@ func (s *Spec) Objections(req model.Request) []model.Objection {
 
 // Generate implements [model.Provider].
 func (s *Spec) Generate(ctx context.Context, fill model.Credentials, req model.Request) (model.Reply, error) {
-	base := cmp.Or(s.BaseURL, geminiAddress)
-	key, err := fill(s.APIKey, wire.Hostname(base))
+	post, err := s.post(fill, methodFor(req))
 	if err != nil {
 		return model.Reply{}, err
 	}
-	post := wire.Post{HTTP: s.http, Key: key, KeyHeader: keyHeader}
-	if post.URL, err = (route{version: "v1beta"}).endpoint(base, s.Model, req); err != nil {
-		return model.Reply{}, err
-	}
 	return generate(ctx, post, &s.Common, req)
+}
+
+// post returns a request to one of the model's methods, with its credentials.
+func (s *Spec) post(fill model.Credentials, method string) (post wire.Post, err error) {
+	base := cmp.Or(s.BaseURL, geminiAddress)
+	post = wire.Post{HTTP: s.http, KeyHeader: keyHeader}
+	if post.Key, err = fill(s.APIKey, wire.Hostname(base)); err == nil {
+		post.URL, err = route{version: "v1beta"}.endpoint(base, s.Model, method)
+	}
+	return post, err
 }

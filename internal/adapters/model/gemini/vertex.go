@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"time"
 
 	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
@@ -30,6 +31,7 @@ type Vertex struct {
 	APIKey      string `json:"api_key,omitempty" doc:"An express mode key. Write it as \"{{secrets.NAME}}\"."`
 	Credentials string `json:"credentials,omitempty" doc:"A service account's JSON key. Write it as \"{{secrets.NAME}}\"."`
 	Ambient     bool   `json:"ambient_credentials,omitempty" doc:"Signs in with the server's application default credentials. This is audited."`
+	wire.Vectors
 
 	http   *http.Client
 	grants wire.Tokens[*grant]
@@ -70,35 +72,42 @@ func (v *Vertex) Objections(req model.Request) []model.Objection {
 
 // Generate implements [model.Provider].
 func (v *Vertex) Generate(ctx context.Context, fill model.Credentials, req model.Request) (model.Reply, error) {
-	post, project, err := v.signIn(ctx, fill, req)
+	post, err := v.post(ctx, fill, methodFor(req), req.Patience)
 	if err != nil {
 		return model.Reply{}, err
-	}
-	r := route{version: "v1beta1", publisher: "/publishers/google"}
-	if project != "" {
-		r.project = "/projects/" + project + "/locations/" + v.location()
-	}
-	if post.URL, err = r.endpoint(v.address(), v.Model, req); err != nil {
-		return model.Reply{}, err
-	}
-	if v.usesToken() && !strings.Contains(post.URL.Path, "/projects/") {
-		return model.Reply{}, wire.Failure(model.Rejected, "the credentials name no project, so the model must set project")
 	}
 	reply, err := generate(ctx, post, &v.Common, req)
 	v.grants.ForgetIfRefused(err)
 	return reply, err
 }
 
+// post returns a request to one of the model's methods, with its credentials.
+func (v *Vertex) post(ctx context.Context, fill model.Credentials, method string, patience time.Duration) (wire.Post, error) {
+	post, project, err := v.signIn(ctx, fill, patience)
+	if err != nil {
+		return post, err
+	}
+	r := route{version: "v1beta1", publisher: "/publishers/google"}
+	if project != "" {
+		r.project = "/projects/" + project + "/locations/" + v.location()
+	}
+	post.URL, err = r.endpoint(v.address(), v.Model, method)
+	if err == nil && v.usesToken() && !strings.Contains(post.URL.Path, "/projects/") {
+		return post, wire.Failure(model.Rejected, "the credentials name no project, so the model must set project")
+	}
+	return post, err
+}
+
 func (v *Vertex) usesToken() bool { return v.Ambient || v.Credentials != "" }
 
 // signIn returns a request that carries the model's credentials, and the project to ask in.
-func (v *Vertex) signIn(ctx context.Context, fill model.Credentials, req model.Request) (_ wire.Post, project string, _ error) {
+func (v *Vertex) signIn(ctx context.Context, fill model.Credentials, patience time.Duration) (_ wire.Post, project string, _ error) {
 	host := wire.Hostname(v.address())
 	secret, err := fill(cmp.Or(v.APIKey, v.Credentials), host)
 	if err != nil || !v.usesToken() {
 		return wire.Post{HTTP: v.http, Key: secret, KeyHeader: keyHeader}, v.Project, err
 	}
-	g, err := v.grants.Get(ctx, secret, login{http: v.http, patience: req.Patience, ambient: v.Ambient, account: secret, host: host}.fetch)
+	g, err := v.grants.Get(ctx, secret, login{http: v.http, patience: patience, ambient: v.Ambient, account: secret, host: host}.fetch)
 	if err != nil {
 		return wire.Post{}, "", err
 	}

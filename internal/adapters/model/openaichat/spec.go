@@ -16,6 +16,7 @@ type Spec struct {
 	model.Common
 	BaseURL string `json:"base_url" doc:"The address below which /chat/completions is found, such as https://api.openai.com/v1."`
 	APIKey  string `json:"api_key,omitempty" doc:"Sent as a bearer token. Write it as \"{{secrets.NAME}}\"."`
+	wire.Vectors
 
 	http *http.Client
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"golang.org/x/oauth2"
 
@@ -41,18 +42,24 @@ func (s *Azure) Check(c *definition.Check) {
 
 // Generate implements [model.Provider].
 func (s *Azure) Generate(ctx context.Context, fill model.Credentials, req model.Request) (model.Reply, error) {
-	post, err := wire.Keyed(s.http, resource(s.BaseURL), "/openai/v1"+path, s.APIKey, fill)
+	post, err := s.signIn(ctx, fill, path, req.Patience)
 	if err != nil {
-		return model.Reply{}, err
-	}
-	if s.Entra == nil {
-		post.KeyHeader = "Api-Key"
-	} else if post.Key, err = s.token(ctx, fill, req.Patience); err != nil {
 		return model.Reply{}, err
 	}
 	reply, err := s.generate(ctx, post, req)
 	s.tokens.ForgetIfRefused(err)
 	return reply, err
+}
+
+// signIn returns a request to path that carries the model's credentials.
+func (s *Azure) signIn(ctx context.Context, fill model.Credentials, path string, patience time.Duration) (wire.Post, error) {
+	post, err := wire.Keyed(s.http, resource(s.BaseURL), "/openai/v1"+path, s.APIKey, fill)
+	if s.Entra == nil {
+		post.KeyHeader = "Api-Key"
+	} else if err == nil {
+		post.Key, err = s.token(ctx, fill, patience)
+	}
+	return post, err
 }
 
 // resource cuts an address from Azure's portal down to the resource. The portal shows those of

@@ -21,6 +21,7 @@ type Shared struct {
 	model.Common
 	APIKey  string `json:"api_key,omitempty" doc:"Write it as \"{{secrets.NAME}}\"."`
 	Summary bool   `json:"reasoning_summary,omitempty" doc:"Asks a reasoning model for a summary of its thoughts. OpenAI gives these only to verified organisations."`
+	wire.Vectors
 
 	http *http.Client
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -53,7 +54,7 @@ func (p *Post) Send(ctx context.Context, read func(*Response) *model.Error) erro
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case fail != nil:
-		fail.Detail = Presentable(fail.Detail, append(secretsIn(p.URL), append(p.Secrets, p.Key)...)...)
+		fail.Detail = Presentable(fail.Detail, slices.Concat(secretsIn(p.URL), p.Secrets, []string{p.Key})...)
 		return fail
 	}
 	return nil
