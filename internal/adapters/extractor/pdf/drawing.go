@@ -4,6 +4,8 @@ import (
 	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
+
+	"beadle/internal/contracts/document/layout"
 )
 
 const (
@@ -11,8 +13,6 @@ const (
 	maxObjects  = 20_000
 	maxRules    = 4_000
 	maxSegments = 1_000
-	// hair is the most that a rule is thick, and that two may be apart and still meet.
-	hair = 3.0
 )
 
 // surveyor finds a page's images and straight lines.
@@ -41,9 +41,9 @@ func (s *surveyor) object(o references.FPDF_PAGEOBJECT, outer matrix) {
 	switch kind {
 	case enums.FPDF_PAGEOBJ_IMAGE:
 		at := m.place(0, 0, 1, 1)
-		s.page.pictured += at.width() * at.height() / s.area
+		s.page.pictured += at.Width() * at.Height() / s.area
 	case enums.FPDF_PAGEOBJ_PATH:
-		if s.page.shapes++; len(s.page.rules) < maxRules && s.page.letters > 0 {
+		if s.page.shapes++; len(s.page.Rules) < maxRules && s.page.letters > 0 {
 			s.path(o, m)
 		}
 	default:
@@ -61,7 +61,7 @@ func (s *surveyor) path(o references.FPDF_PAGEOBJECT, m matrix) {
 		return
 	}
 	stroked := must(s.FPDFPath_GetDrawMode(&requests.FPDFPath_GetDrawMode{PageObject: o})).Stroke
-	var last, figure box
+	var last, figure layout.Box
 	for i := range count {
 		segment := must(s.FPDFPath_GetPathSegment(&requests.FPDFPath_GetPathSegment{PageObject: o, Index: i})).PathSegment
 		kind := must(s.FPDFPathSegment_GetType(&requests.FPDFPathSegment_GetType{PathSegment: segment})).Type
@@ -75,17 +75,17 @@ func (s *surveyor) path(o references.FPDF_PAGEOBJECT, m matrix) {
 			s.rule(figure)
 			figure = at
 		case !stroked:
-			figure = figure.union(at)
+			figure = figure.Union(at)
 		case kind == enums.FPDF_SEGMENT_LINETO:
-			s.rule(last.union(at))
+			s.rule(last.Union(at))
 		}
 		last = at
 	}
 	s.rule(figure)
 }
 
-func (s *surveyor) rule(b box) {
-	if min(b.width(), b.height()) <= hair && max(b.width(), b.height()) > 2*hair {
-		s.page.rules = append(s.page.rules, b)
+func (s *surveyor) rule(b layout.Box) {
+	if min(b.Width(), b.Height()) <= layout.Hair && max(b.Width(), b.Height()) > 2*layout.Hair {
+		s.page.Rules = append(s.page.Rules, b)
 	}
 }

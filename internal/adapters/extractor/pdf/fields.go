@@ -1,12 +1,17 @@
 package pdf
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
 
 	"beadle/internal/contracts/document"
+	"beadle/internal/contracts/document/layout"
 )
 
 func (f *file) openForm() {
@@ -28,16 +33,19 @@ func (f *file) openForm() {
 
 // readAnnotations sets what was filled in or typed on a page among its words, so that it follows its label.
 func (f *file) readAnnotations(ref requests.Page, p *page) {
+	printed := p.Words[0]
 	for i := range must(f.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: ref})).Count {
 		got, err := f.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: ref, Index: i})
 		if err != nil {
 			continue
 		}
 		if text := document.OneLine(f.annotation(got.Annotation)); text != "" {
-			const size = 10
+			const size, reach = 10, 30
 			at := boxOf(must(f.FPDFAnnot_GetRect(&requests.FPDFAnnot_GetRect{Annotation: got.Annotation})).Rect)
-			middle := min(at.y(), at.top+size)
-			p.add(0, word{box{at.left, middle - size/2, min(at.right, at.left+float64(len(text))*size/2), middle + size/2}, text})
+			if !slices.ContainsFunc(printed, func(w layout.Word) bool { return w.Touches(at, reach) }) {
+				text = f.label(got.Annotation) + text
+			}
+			p.add(0, layout.Line(at.Left, min(at.Right, at.Left+float64(len(text))*size/2), min(at.Y(), at.Top+size)+0.3*size, size), text)
 		}
 		must(f.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: got.Annotation}))
 	}
@@ -54,7 +62,7 @@ func (f *file) annotation(a references.FPDF_ANNOTATION) string {
 		return ""
 	}
 	field, err := f.FPDFAnnot_GetFormFieldType(&requests.FPDFAnnot_GetFormFieldType{FormHandle: f.form, Annotation: a})
-	if err != nil {
+	if err != nil || field.FormFieldType == enums.FPDF_FORMFIELD_TYPE_PUSHBUTTON || field.FormFieldType == enums.FPDF_FORMFIELD_TYPE_SIGNATURE {
 		return ""
 	}
 	if field.FormFieldType == enums.FPDF_FORMFIELD_TYPE_CHECKBOX || field.FormFieldType == enums.FPDF_FORMFIELD_TYPE_RADIOBUTTON {
@@ -67,5 +75,15 @@ func (f *file) annotation(a references.FPDF_ANNOTATION) string {
 	if err != nil {
 		return ""
 	}
-	return value.FormFieldValue
+	return "[" + cmp.Or(strings.TrimSpace(value.FormFieldValue), "blank") + "]"
+}
+
+// label names a field that has no words near it.
+func (f *file) label(a references.FPDF_ANNOTATION) string {
+	if f.form != "" {
+		if name, err := f.FPDFAnnot_GetFormFieldName(&requests.FPDFAnnot_GetFormFieldName{FormHandle: f.form, Annotation: a}); err == nil {
+			return document.OneLine(name.FormFieldName) + ": "
+		}
+	}
+	return ""
 }

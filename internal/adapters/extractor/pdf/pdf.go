@@ -1,5 +1,5 @@
 // Package pdf reads PDF files. PDFium, in WebAssembly, says where each character and line is drawn, and
-// this package finds the columns, tables, paragraphs and headings that they make.
+// package layout makes Markdown of that.
 package pdf
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/klippa-app/go-pdfium/requests"
 
 	"beadle/internal/contracts/document"
+	"beadle/internal/contracts/document/layout"
 	"beadle/internal/ground/fault"
 )
 
@@ -19,18 +20,20 @@ var PDF = document.Extractor{Format: document.PDF, Read: read}
 
 // page is what is drawn on one.
 type page struct {
-	words    [4][]word // by quarter turns from upright
-	rules    []box
+	layout.Page
 	letters  int
 	unmapped int     // characters whose font does not say what they are
 	pictured float64 // the share that images cover
 	shapes   int
 }
 
+// garbled allows for a few symbols. In a font with no map, only some characters show it.
+func (p *page) garbled() bool { return p.unmapped > min(p.letters, 20+p.letters/10) }
+
 // needsOCR holds for a page whose content is not in its text. A scan may bear a stamp or a header that is.
 func (p *page) needsOCR() bool {
 	const stamp, outlinedText = 200, 10
-	return p.unmapped > p.letters || p.letters < stamp && p.pictured > 0.5 ||
+	return p.garbled() || p.letters < stamp && p.pictured > 0.5 ||
 		p.letters == 0 && (p.pictured > 0 || p.shapes > outlinedText)
 }
 
@@ -43,7 +46,7 @@ func read(ctx context.Context, src *document.File) (doc document.Document, err e
 	if f.pages > document.MaxPages {
 		return doc, document.ErrTooManyPages
 	}
-	pages, letters := make([][]block, f.pages), 0
+	pages, letters := make([][]layout.Block, f.pages), 0
 	for i := range pages {
 		var p *page
 		if err := f.do(ctx, func() { p = f.page(i) }); err != nil {
@@ -51,18 +54,18 @@ func read(ctx context.Context, src *document.File) (doc document.Document, err e
 		} else if letters += p.letters; letters > document.MaxText {
 			return doc, document.ErrTooMuchText
 		}
-		pages[i] = p.layOut(i + 1)
+		pages[i] = p.Blocks(i + 1)
 		if forced := src.OCR.When == document.Always; forced || p.needsOCR() {
 			text, err := src.Scan(ctx, i+1, f.picture(ctx, i))
 			if err != nil {
 				return doc, err
-			} else if len(text) > p.letters || forced && text != "" {
-				pages[i] = []block{{text: text}}
+			} else if len(text) > p.letters || (forced || p.garbled()) && text != "" {
+				pages[i] = []layout.Block{layout.Finished(text)}
 			}
 		}
 	}
 	doc.Title = f.title
-	for i, text := range markdown(pages) {
+	for i, text := range layout.Markdown(pages) {
 		doc.Pages = append(doc.Pages, document.Page{Number: i + 1, Text: text})
 	}
 	return doc, nil

@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -11,16 +12,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"beadle/internal/contracts/document"
+	"beadle/internal/contracts/document/layout"
 )
 
 // maxCharacters is for one page, and is several times what the smallest print could fill.
 const maxCharacters = 500_000
-
-// word is text with no gap in it. Its box is as high as its font's size, around its baseline.
-type word struct {
-	box
-	text string
-}
 
 // speller gathers a page's characters into words.
 type speller struct {
@@ -29,8 +25,9 @@ type speller struct {
 	page *page
 
 	runes []rune
-	word  box // upright
-	last  box // of the latest character, as drawn
+	glyph int        // where the runes of the latest glyph begin
+	word  layout.Box // upright
+	last  layout.Box // of the latest character, as drawn
 	size  float64
 	turn  int
 }
@@ -49,7 +46,8 @@ func (f *file) readWords(ref requests.Page, p *page) {
 			s.add(i, '-')
 		case r == '\uf0b7' || r == '\uf0a7': // Word's bullets, in the Symbol fonts
 			s.add(i, '•')
-		case r < ' ' || r == unicode.ReplacementChar || unicode.Is(unicode.Co, r):
+		case r < ' ' || r == unicode.ReplacementChar || unicode.Is(unicode.Co, r),
+			r > unicode.MaxASCII && must(f.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: s.text, Index: i})).HasUnicodeMapError:
 			p.unmapped++
 		default:
 			s.add(i, r)
@@ -61,53 +59,67 @@ func (f *file) readWords(ref requests.Page, p *page) {
 
 func (s *speller) add(i int, r rune) {
 	drawn := boxOf(must(s.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: s.text, Index: i})).Rect)
-	at := drawn.turned(s.turn)
-	if at.gap(s.word) > s.size/2 || at.top > s.word.y() || at.bottom < s.word.y() {
+	at := drawn.Turned(s.turn)
+	if drawn != s.last {
+		s.endGlyph()
+	}
+	if at.Gap(s.word) > s.size/2 || at.Top > s.word.Y() || at.Bottom < s.word.Y() {
 		s.end()
 	}
 	if len(s.runes) == 0 {
 		// Calls are what a page costs, and a character as high as the last is in the same font.
-		if s.size == 0 || s.turn != 0 || math.Abs(drawn.height()-s.last.height()) > 0.01 {
+		if s.size == 0 || s.turn != 0 || math.Abs(drawn.Height()-s.last.Height()) > 0.01 {
 			s.readFont(i, drawn)
 		}
 		origin := must(s.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: s.text, Index: i}))
-		baseline := spanning(origin.X, -origin.Y, origin.X, -origin.Y).turned(s.turn).top
-		at = drawn.turned(s.turn)
-		s.word = box{at.left, baseline - 0.8*s.size, at.right, baseline + 0.2*s.size}
+		baseline := layout.Spanning(origin.X, -origin.Y, origin.X, -origin.Y).Turned(s.turn).Top
+		at = drawn.Turned(s.turn)
+		s.word = layout.Line(at.Left, at.Right, baseline, s.size)
 	}
-	s.word.left, s.word.right = min(s.word.left, at.left), max(s.word.right, at.right)
+	s.word.Left, s.word.Right = min(s.word.Left, at.Left), max(s.word.Right, at.Right)
 	if last := len(s.runes) - 1; last >= 0 && utf16.IsSurrogate(s.runes[last]) {
 		s.runes, r = s.runes[:last], utf16.DecodeRune(s.runes[last], r)
 	}
 	s.runes, s.last = append(s.runes, r), drawn
 }
 
-func (s *speller) readFont(i int, drawn box) {
+func (s *speller) readFont(i int, drawn layout.Box) {
 	m := must(s.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: s.text, Index: i})).Matrix
 	size := must(s.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: s.text, Index: i})).FontSize
 	s.turn = int(math.Round(math.Atan2(float64(m.B), float64(m.A))/(math.Pi/2))) & 3
 	s.size = math.Abs(size) * math.Hypot(float64(m.C), float64(m.D))
-	if high := drawn.turned(s.turn).height(); s.size < high/4 { // a bitmap font has a scale of its own
+	if high := drawn.Turned(s.turn).Height(); s.size < high/4 { // a bitmap font has a scale of its own
 		s.size = high
 	}
 	s.size = max(s.size, 1)
+}
+
+// endGlyph mends a glyph that stands for several letters from right to left. PDFium reverses those along
+// with the line, unless it spelled the ligature out itself.
+func (s *speller) endGlyph() {
+	if letters := s.runes[s.glyph:]; len(letters) > 1 && unicode.In(letters[0], unicode.Arabic, unicode.Hebrew, unicode.Inherited) &&
+		unicode.In(letters[len(letters)-1], unicode.Arabic, unicode.Hebrew) && !slices.Contains([]string{"لا", "لأ", "لإ", "لآ", "الله"}, string(letters)) {
+		slices.Reverse(letters)
+	}
+	s.glyph = len(s.runes)
 }
 
 func (s *speller) end() {
 	if len(s.runes) == 0 {
 		return
 	}
+	s.endGlyph()
 	text := string(s.runes)
 	if strings.ContainsFunc(text, isPresentationForm) {
 		text = norm.NFKC.String(text)
 	}
-	s.page.add(s.turn, word{s.word, text})
-	s.runes = s.runes[:0]
+	s.page.add(s.turn, s.word, text)
+	s.runes, s.glyph = s.runes[:0], 0
 }
 
-func (p *page) add(turn int, w word) {
-	p.words[turn] = append(p.words[turn], w)
-	p.letters += len(w.text)
+func (p *page) add(turn int, at layout.Box, text string) {
+	p.Words[turn] = append(p.Words[turn], layout.Word{Box: at, Text: text})
+	p.letters += len(text)
 }
 
 // isPresentationForm holds for ligatures, shaped Arabic letters and the radicals that fonts give for ideographs.

@@ -41,7 +41,8 @@ func Recognize(ctx context.Context, picture func() ([]byte, error), languages []
 	defer cancel()
 
 	// Mode 1 also turns a page that was scanned sideways or upside down.
-	cmd := exec.CommandContext(ctx, program, "stdin", "stdout", "--psm", "1", "-l", cmp.Or(strings.Join(languages, "+"), "eng"))
+	cmd := exec.CommandContext(ctx, program, "stdin", "stdout", "--psm", "1", "-l", cmp.Or(strings.Join(languages, "+"), "eng"),
+		"-c", "tessedit_create_hocr=1")
 	var complaints strings.Builder
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(image), &complaints
 	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // its threads spin, and are slower than one on a busy machine
@@ -59,5 +60,5 @@ func Recognize(ctx context.Context, picture func() ([]byte, error), languages []
 	} else if err != nil {
 		return "", fmt.Errorf("tesseract: %w: %.300s", err, document.OneLine(complaints.String()))
 	}
-	return string(text), nil
+	return layOut(text)
 }

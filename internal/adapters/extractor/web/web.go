@@ -41,6 +41,8 @@ func read(ctx context.Context, f *document.File) (document.Document, error) {
 	// Escapes would hide a code or an address from search and from masking.
 	convert := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)), strikethrough.NewStrikethroughPlugin()))
+	unescape := strings.NewReplacer("&lt;", "<", "&gt;", ">")
+	convert.Register.TextTransformer(func(_ converter.Context, text string) string { return unescape.Replace(text) }, converter.PriorityLate)
 	tables := &tables{}
 	convert.Register.RendererFor("table", converter.TagTypeBlock, tables.render, converter.PriorityEarly)
 	for _, name := range []string{"tr", "td", "th", "caption", "dt", "dd", "summary"} {
@@ -52,7 +54,7 @@ func read(ctx context.Context, f *document.File) (document.Document, error) {
 	} else if err != nil {
 		return document.Document{}, document.Damaged(err)
 	}
-	return document.Whole(title, strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(string(markdown))), nil
+	return document.Whole(title, string(markdown)), nil
 }
 
 // declared takes the charset from the page itself, unless the sender gave one.

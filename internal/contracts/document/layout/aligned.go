@@ -1,4 +1,4 @@
-package pdf
+package layout
 
 import (
 	"cmp"
@@ -10,11 +10,11 @@ func alignedTable(lines []line) (rows [][]string, taken int) {
 	if len(lines[0]) < 2 {
 		return nil, 0
 	}
-	var columns, settled []box
+	var columns, settled []Box
 	full, pitch := 0, 0.0
 	for i, l := range lines {
 		if i > 0 {
-			step := l[0].y() - lines[i-1][0].y()
+			step := l[0].Y() - lines[i-1][0].Y()
 			if l[0].table || step > 3.5*l[0].size || full > 1 && step > 1.6*pitch && step > 2*l[0].size {
 				break
 			}
@@ -27,7 +27,7 @@ func alignedTable(lines []line) (rows [][]string, taken int) {
 		if len(l) > 1 {
 			full++
 		}
-		if len(l) > 1 || taken == i && continues(l[0].text) && l[0].y()-lines[i-1][0].y() < 1.4*l[0].size {
+		if len(l) > 1 || taken == i && continues(l[0].text) && l[0].Y()-lines[i-1][0].Y() < 1.4*l[0].size {
 			taken, settled = i+1, columns
 		}
 	}
@@ -38,21 +38,21 @@ func alignedTable(lines []line) (rows [][]string, taken int) {
 }
 
 // widen returns the columns with a line's phrases in them. A phrase that bridges two does not fit.
-func widen(columns []box, l line) (_ []box, fits bool) {
+func widen(columns []Box, l line) (_ []Box, fits bool) {
 	columns = slices.Clone(columns)
 	for _, p := range l {
-		overlaps := func(column box) bool { return column.gap(p.box) < 0 }
+		overlaps := func(column Box) bool { return column.Gap(p.Box) < 0 }
 		switch countFunc(columns, overlaps) {
 		case 0:
-			columns = append(columns, p.box)
+			columns = append(columns, p.Box)
 		case 1:
 			i := slices.IndexFunc(columns, overlaps)
-			columns[i] = columns[i].union(p.box)
+			columns[i] = columns[i].Union(p.Box)
 		default:
 			return nil, false
 		}
 	}
-	slices.SortFunc(columns, func(a, b box) int { return cmp.Compare(a.left, b.left) })
+	slices.SortFunc(columns, func(a, b Box) int { return cmp.Compare(a.Left, b.Left) })
 	return columns, true
 }
 
@@ -63,7 +63,7 @@ func isJustified(lines []line) bool {
 			return false
 		}
 		for j := 1; j < len(l); j++ {
-			if l[j].gap(l[j-1].box) > 1.5*l[j].size {
+			if l[j].Gap(l[j-1].Box) > 1.5*l[j].size {
 				return false
 			}
 		}
@@ -72,11 +72,11 @@ func isJustified(lines []line) bool {
 }
 
 // cellsOf joins a line to the row above if it holds only what wrapped from there.
-func cellsOf(lines []line, columns []box, pitch float64) (rows [][]string) {
+func cellsOf(lines []line, columns []Box, pitch float64) (rows [][]string) {
 	for i, l := range lines {
 		wrapped := false
 		if i > 0 && len(l) < filled(rows[len(rows)-1]) {
-			step := l[0].y() - lines[i-1][0].y()
+			step := l[0].Y() - lines[i-1][0].Y()
 			wrapped = step < 1.4*l[0].size && (step < 0.85*pitch && 2*len(l) <= len(columns) ||
 				!slices.ContainsFunc(l, func(p phrase) bool { return !continues(p.text) }))
 		}
@@ -85,7 +85,7 @@ func cellsOf(lines []line, columns []box, pitch float64) (rows [][]string) {
 		}
 		row := rows[len(rows)-1]
 		for _, p := range l {
-			at := slices.IndexFunc(columns, func(column box) bool { return column.right >= p.right })
+			at := slices.IndexFunc(columns, func(column Box) bool { return column.Right >= p.Right })
 			row[at] = joinLines(row[at], p.text)
 		}
 	}

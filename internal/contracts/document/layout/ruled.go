@@ -1,4 +1,4 @@
-package pdf
+package layout
 
 import (
 	"slices"
@@ -8,16 +8,16 @@ import (
 )
 
 // ruledTables takes out the words that lie in grids of rules.
-func ruledTables(drawn []box, turn int, words []word) (tables []phrase, rest []word) {
-	rules := make([]box, len(drawn))
+func ruledTables(drawn []Box, turn int, words []Word) (tables []phrase, rest []Word) {
+	rules := make([]Box, len(drawn))
 	for i, rule := range drawn {
-		rules[i] = rule.turned(turn)
+		rules[i] = rule.Turned(turn)
 	}
 	for len(rules) > 0 {
 		met := 1 // the first so many rules are joined to each other
 		for i := 0; i < met; i++ {
 			for j := met; j < len(rules); j++ {
-				if rules[i].touches(rules[j], hair) {
+				if rules[i].Touches(rules[j], Hair) {
 					rules[met], rules[j] = rules[j], rules[met]
 					met++
 				}
@@ -33,48 +33,48 @@ func ruledTables(drawn []box, turn int, words []word) (tables []phrase, rest []w
 
 // grid is rules that meet.
 type grid struct {
-	box
+	Box
 	xs, ys   []float64
-	uprights []box
+	uprights []Box
 }
 
-func newGrid(rules []box) grid {
-	g := grid{box: rules[0]}
+func newGrid(rules []Box) grid {
+	g := grid{Box: rules[0]}
 	for _, rule := range rules {
-		if g.box = g.union(rule); rule.width() > rule.height() {
-			g.ys = append(g.ys, rule.y())
+		if g.Box = g.Union(rule); rule.Width() > rule.Height() {
+			g.ys = append(g.ys, rule.Y())
 		} else {
-			g.xs, g.uprights = append(g.xs, rule.x()), append(g.uprights, rule)
+			g.xs, g.uprights = append(g.xs, rule.X()), append(g.uprights, rule)
 		}
 	}
-	g.xs, g.ys = distinct(append(g.xs, g.left, g.right)), distinct(append(g.ys, g.top, g.bottom))
+	g.xs, g.ys = distinct(append(g.xs, g.Left, g.Right)), distinct(append(g.ys, g.Top, g.Bottom))
 	return g
 }
 
 func distinct(places []float64) []float64 {
 	slices.Sort(places)
-	return slices.CompactFunc(places, func(a, b float64) bool { return max(a-b, b-a) <= hair })
+	return slices.CompactFunc(places, func(a, b float64) bool { return max(a-b, b-a) <= Hair })
 }
 
 // cell returns where a word belongs: in the first column of a cell that spans several.
-func (g grid) cell(w word) (row, column int) {
-	edge := g.left
+func (g grid) cell(w Word) (row, column int) {
+	edge := g.Left
 	for _, rule := range g.uprights {
-		if rule.x() < w.x() && rule.top <= w.y() && w.y() <= rule.bottom {
-			edge = max(edge, rule.x())
+		if rule.X() < w.X() && rule.Top <= w.Y() && w.Y() <= rule.Bottom {
+			edge = max(edge, rule.X())
 		}
 	}
-	return sort.SearchFloat64s(g.ys[1:len(g.ys)-1], w.y()), sort.SearchFloat64s(g.xs[1:len(g.xs)-1], edge+hair)
+	return sort.SearchFloat64s(g.ys[1:len(g.ys)-1], w.Y()), sort.SearchFloat64s(g.xs[1:len(g.xs)-1], edge+Hair)
 }
 
 // fill returns no table for a frame, a chart, or rules that leave the rows or the columns unmarked.
-func (g grid) fill(words []word) (table phrase, outside []word) {
+func (g grid) fill(words []Word) (table phrase, outside []Word) {
 	if len(g.xs) < 3 || len(g.ys) < 3 {
 		return table, nil
 	}
-	cells := map[[2]int][]word{}
+	cells := map[[2]int][]Word{}
 	for _, w := range words {
-		if !g.touches(spanning(w.x(), w.y(), w.x(), w.y()), 0) {
+		if !g.Touches(Spanning(w.X(), w.Y(), w.X(), w.Y()), 0) {
 			outside = append(outside, w)
 			continue
 		}
@@ -98,7 +98,7 @@ func (g grid) fill(words []word) (table phrase, outside []word) {
 	if countFunc(rows, func(row []string) bool { return filled(row) > 1 }) < 2 || len(rows) < 4 && slices.Max(stacked) > 1 {
 		return phrase{}, nil
 	}
-	return phrase{box: g.box, text: tableOf(rows, rightToLeft(table.words)), table: true}, outside
+	return phrase{Box: g.Box, text: tableOf(rows, rightToLeft(table.words)), table: true}, outside
 }
 
 func tableOf(rows [][]string, rtl bool) string {

@@ -1,4 +1,4 @@
-package pdf
+package layout
 
 import (
 	"maps"
@@ -11,22 +11,25 @@ import (
 	"beadle/internal/contracts/document"
 )
 
-// block is a paragraph or a heading, or, with no size, Markdown that is finished.
-type block struct {
+// Block is a paragraph, a heading or a table.
+type Block struct {
 	text string
-	size float64
+	size float64 // none if the text is Markdown already
 }
 
+// Finished returns Markdown as a block.
+func Finished(markdown string) Block { return Block{text: markdown} }
+
 // blocksOf reads the lines of one column.
-func blocksOf(lines []line, rtl bool) (blocks []block) {
+func blocksOf(lines []line, rtl bool) (blocks []Block) {
 	var text []phrase
 	for len(lines) > 0 {
 		rows, taken := alignedTable(lines)
 		switch first := lines[0][0]; {
 		case first.table:
-			blocks, text = append(append(blocks, paragraphs(text, rtl)...), block{text: first.text}), nil
+			blocks, text = append(append(blocks, paragraphs(text, rtl)...), Block{text: first.text}), nil
 		case taken > 0:
-			blocks, text = append(append(blocks, paragraphs(text, rtl)...), block{text: tableOf(rows, rtl)}), nil
+			blocks, text = append(append(blocks, paragraphs(text, rtl)...), Block{text: tableOf(rows, rtl)}), nil
 		default:
 			text = append(text, lines[0].whole())
 		}
@@ -35,11 +38,13 @@ func blocksOf(lines []line, rtl bool) (blocks []block) {
 	return append(blocks, paragraphs(text, rtl)...)
 }
 
-func paragraphs(lines []phrase, rtl bool) (blocks []block) {
+func paragraphs(lines []phrase, rtl bool) (blocks []Block) {
 	if len(lines) == 0 {
 		return nil
 	}
 	column, pitch := line(lines).bounds(), usualPitch(lines)
+	// An address or a receipt fills its lines too, but begins each afresh.
+	prose := 3*countFunc(lines, func(l phrase) bool { return continues(l.text) }) >= len(lines)-1 || column.Width() > 30*lines[0].size
 	for i, l := range lines {
 		text, size := l.text, math.Round(l.size*2)/2
 		first, rest, _ := strings.Cut(text, " ")
@@ -48,22 +53,22 @@ func paragraphs(lines []phrase, rtl bool) (blocks []block) {
 		} else if first[0] == '#' && strings.Trim(first, "#") == "" {
 			text = `\` + text
 		}
-		if i == 0 || math.Abs(size-blocks[len(blocks)-1].size) > 0.1*size || l.y()-lines[i-1].y() > 1.2*pitch*l.size {
-			blocks = append(blocks, block{text, size})
+		if i == 0 || math.Abs(size-blocks[len(blocks)-1].size) > 0.1*size || l.Y()-lines[i-1].Y() > 1.2*pitch*l.size {
+			blocks = append(blocks, Block{text, size})
 			continue
 		}
 		above, last := lines[i-1], &blocks[len(blocks)-1]
-		room, indent := column.right-above.right, l.left-above.left
+		room, indent := column.Right-above.Right, l.Left-above.Left
 		if rtl {
-			room, indent = above.left-column.left, above.right-l.right
+			room, indent = above.Left-column.Left, above.Right-l.Right
 		}
 		// A line wrapped if the next one's first word would not have fitted on it.
-		full := room < min(l.words[0].width(), 8*l.size)+2*l.size && above.width() > 12*l.size
+		full := prose && room < min(l.words[0].Width(), 8*l.size)+2*l.size && above.Width() > 12*l.size
 		switch {
 		case isMarker(first):
 			last.text += "\n" + text
 		case indent > 0.8*l.size && endsSentence(above.text) && !continues(text):
-			blocks = append(blocks, block{text, size})
+			blocks = append(blocks, Block{text, size})
 		case full || unicode.IsLower([]rune(text)[0]) && !endsSentence(above.text):
 			last.text = joinLines(last.text, text)
 		default:
@@ -78,7 +83,7 @@ func usualPitch(lines []phrase) float64 {
 	var steps []float64
 	for i := 1; i < len(lines); i++ {
 		if continues(lines[i].text) {
-			steps = append(steps, (lines[i].y()-lines[i-1].y())/lines[i].size)
+			steps = append(steps, (lines[i].Y()-lines[i-1].Y())/lines[i].size)
 		}
 	}
 	if len(steps) == 0 {
@@ -101,10 +106,15 @@ func joinLines(above, below string) string {
 	switch {
 	case hyphen && unicode.IsLower(last) && unicode.IsLower(next) && !strings.Contains(stem[strings.LastIndexByte(stem, ' ')+1:], "-"):
 		return stem + below
-	case above == "" || hyphen && last != ' ' && stem != "" || isUnspaced(last) && isUnspaced(next):
+	case above == "" || hyphen && last != ' ' && stem != "" || isUnspaced(last) && startsUnspaced(below):
 		return above + below
 	}
 	return above + " " + below
+}
+
+func startsUnspaced(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return isUnspaced(r)
 }
 
 func isUnspaced(r rune) bool {
@@ -112,7 +122,7 @@ func isUnspaced(r rune) bool {
 }
 
 // mend joins a paragraph that runs on into the next column.
-func mend(blocks []block) (mended []block) {
+func mend(blocks []Block) (mended []Block) {
 	for _, b := range blocks {
 		if i := len(mended) - 1; i >= 0 && b.size > 0 && b.size == mended[i].size && len(mended[i].text) > 80 &&
 			!endsSentence(mended[i].text) && unicode.IsLower([]rune(b.text)[0]) {
@@ -124,9 +134,9 @@ func mend(blocks []block) (mended []block) {
 	return mended
 }
 
-// markdown writes each page. A heading is short and larger than most of the file's text, and its level is
+// Markdown writes each page. A heading is short and larger than most of the file's text, and its level is
 // the rank of its size.
-func markdown(pages [][]block) (texts []string) {
+func Markdown(pages [][]Block) (texts []string) {
 	amounts, body := map[float64]int{}, 0.0
 	for _, b := range slices.Concat(pages...) {
 		if b.size > 0 {
@@ -135,7 +145,7 @@ func markdown(pages [][]block) (texts []string) {
 			}
 		}
 	}
-	isHeading := func(b block) bool {
+	isHeading := func(b Block) bool {
 		return b.size > 1.14*body && utf8.RuneCountInString(b.text) < 160 && strings.Count(b.text, "\n") < 3 &&
 			strings.ContainsFunc(b.text, unicode.IsLetter) && !strings.HasSuffix(b.text, ".")
 	}

@@ -1,45 +1,18 @@
-package pdf
+package layout
 
 import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
-
-// layOut returns a page's blocks in reading order. Text that is turned another way than most comes last.
-func (p *page) layOut(number int) (blocks []block) {
-	turns := []int{0, 1, 2, 3}
-	slices.SortStableFunc(turns, func(a, b int) int { return len(p.words[b]) - len(p.words[a]) })
-	for _, turn := range turns {
-		if len(p.words[turn]) > 0 {
-			tables, rest := ruledTables(p.rules, turn, p.words[turn])
-			lines := withoutNumber(linesOf(append(phrasesOf(rest), tables...)), number)
-			blocks = append(blocks, arrange(lines, rightToLeft(rest), maxSplits)...)
-		}
-	}
-	return mend(blocks)
-}
-
-// withoutNumber drops the page's own number from its foot, where it would break into a sentence.
-func withoutNumber(lines []line, number int) []line {
-	if last := len(lines) - 1; last > 0 && len(lines[last]) == 1 {
-		foot := lines[last][0]
-		if strings.Trim(foot.text, "-– ") == strconv.Itoa(number) && foot.top-lines[last-1].bounds().bottom > foot.size {
-			return lines[:last]
-		}
-	}
-	return lines
-}
 
 // maxSplits bounds columns within columns, and so the work on one page.
 const maxSplits = 8
 
 // arrange reads what is above a stretch of columns, then each column, then what is below.
-func arrange(lines []line, rtl bool, splits int) []block {
+func arrange(lines []line, rtl bool, splits int) []Block {
 	x, from, to := findGutter(lines)
 	if from == to || splits == 0 {
 		return blocksOf(lines, rtl)
@@ -48,7 +21,7 @@ func arrange(lines []line, rtl bool, splits int) []block {
 	if rtl {
 		first, second = second, first
 	}
-	var blocks []block
+	var blocks []Block
 	for _, part := range [][]line{lines[:from], linesOf(first), linesOf(second), lines[to:]} {
 		blocks = append(blocks, arrange(part, rtl, splits-1)...)
 	}
@@ -58,7 +31,7 @@ func arrange(lines []line, rtl bool, splits int) []block {
 func sides(lines []line, x float64) (left, right []phrase) {
 	for _, l := range lines {
 		for _, p := range l {
-			if p.left < x {
+			if p.Left < x {
 				left = append(left, p)
 			} else {
 				right = append(right, p)
@@ -74,13 +47,13 @@ func findGutter(lines []line) (x float64, from, to int) {
 	for _, l := range lines {
 		for _, p := range l {
 			if isLong(p) {
-				edges[math.Floor(p.left)-2]++
+				edges[math.Floor(p.Left)-2]++
 			}
 		}
 	}
 	most := 0
 	for _, edge := range slices.Sorted(maps.Keys(edges)) {
-		crosses := func(p phrase) bool { return p.left < edge && p.right > edge }
+		crosses := func(p phrase) bool { return p.Left < edge && p.Right > edge }
 		for start, end := 0, 0; end <= len(lines) && edges[edge] > 1; end++ {
 			if end < len(lines) && !slices.ContainsFunc(lines[end], crosses) {
 				continue
@@ -98,7 +71,7 @@ func findGutter(lines []line) (x float64, from, to int) {
 
 // withoutMargins leaves out a first or last line that stands apart, as a page's header and footer do.
 func withoutMargins(lines []line, from, to int) (int, int) {
-	apart := func(i int) bool { return lines[i].bounds().top-lines[i-1].bounds().bottom > 1.5*lines[i][0].size }
+	apart := func(i int) bool { return lines[i].bounds().Top-lines[i-1].bounds().Bottom > 1.5*lines[i][0].size }
 	if to-from > 2 && apart(from+1) {
 		from++
 	}
@@ -108,7 +81,7 @@ func withoutMargins(lines []line, from, to int) (int, int) {
 	return from, to
 }
 
-func isLong(p phrase) bool { return !p.table && p.width() > 9*p.size }
+func isLong(p phrase) bool { return !p.table && p.Width() > 9*p.size }
 
 // runningText counts the long lines, if they are sentences that wrap. A table's cells are short, or begin afresh.
 func runningText(phrases []phrase) int {
