@@ -44,9 +44,11 @@ func has(tokens []nfp.Token, types ...string) bool {
 	return slices.ContainsFunc(tokens, func(t nfp.Token) bool { return slices.Contains(types, t.TType) })
 }
 
-// general keeps the 15 digits that Excel does, so that 0.1+0.2 is 0.3.
+// general keeps 15 digits of a fraction, as Excel does, so that 0.1+0.2 is 0.3.
 func general(value float64) string {
-	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 15, 64), 64)
+	if value != math.Trunc(value) {
+		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 15, 64), 64)
+	}
 	if size := math.Abs(value); size >= 1e21 || size > 0 && size < 1e-9 {
 		return strconv.FormatFloat(value, 'E', -1, 64)
 	}

@@ -45,7 +45,8 @@ func (f *file) readAnnotations(ref requests.Page, p *page) {
 			if !slices.ContainsFunc(printed, func(w layout.Word) bool { return w.Touches(at, reach) }) {
 				text = f.label(got.Annotation) + text
 			}
-			p.add(0, layout.Line(at.Left, min(at.Right, at.Left+float64(len(text))*size/2), min(at.Y(), at.Top+size)+0.3*size, size), text)
+			at = layout.Line(at.Left, min(at.Right, at.Left+float64(len(text))*size/2), min(at.Y(), at.Top+size)+0.3*size, size)
+			p.add(0, layout.Word{Box: at, Text: text, Spaced: true})
 		}
 		must(f.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: got.Annotation}))
 	}

@@ -3,7 +3,6 @@ package pdf
 import (
 	"math"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf16"
 
@@ -18,18 +17,26 @@ import (
 // maxCharacters is for one page, and is several times what the smallest print could fill.
 const maxCharacters = 500_000
 
+// glyph is one shape, and the characters that it stands for.
+type glyph struct {
+	layout.Box // upright
+	runes      []rune
+}
+
 // speller gathers a page's characters into words.
 type speller struct {
 	*file
 	text references.FPDF_TEXTPAGE
 	page *page
 
-	runes []rune
-	glyph int        // where the runes of the latest glyph begin
-	word  layout.Box // upright
-	last  layout.Box // of the latest character, as drawn
-	size  float64
-	turn  int
+	mixed bool // the page has text from right to left
+
+	glyphs   []glyph
+	spaced   bool // a space came before them
+	baseline float64
+	last     layout.Box // of the latest character, as drawn
+	size     float64
+	turn     int
 }
 
 func (f *file) readWords(ref requests.Page, p *page) {
@@ -38,10 +45,16 @@ func (f *file) readWords(ref requests.Page, p *page) {
 	if count > maxCharacters {
 		panic(document.TooMany(maxCharacters, "characters on a page"))
 	}
-	for i := range count {
-		switch r := rune(must(f.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: s.text, Index: i})).Unicode); {
+	runes := make([]rune, max(count, 0))
+	for i := range runes {
+		runes[i] = rune(must(f.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: s.text, Index: i})).Unicode)
+	}
+	s.mixed = slices.ContainsFunc(runes, layout.FromRight)
+	for i, r := range runes {
+		switch {
 		case unicode.IsSpace(r):
 			s.end()
+			s.spaced = r == ' ' && !s.mixed
 		case r == '\x02' || r == '\u00ad' || r == '\ufffe': // a hyphen at the end of a line
 			s.add(i, '-')
 		case r == '\uf0b7' || r == '\uf0a7': // Word's bullets, in the Symbol fonts
@@ -59,28 +72,36 @@ func (f *file) readWords(ref requests.Page, p *page) {
 
 func (s *speller) add(i int, r rune) {
 	drawn := boxOf(must(s.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: s.text, Index: i})).Rect)
-	at := drawn.Turned(s.turn)
-	if drawn != s.last {
-		s.endGlyph()
+	if n := len(s.glyphs); n > 0 && drawn == s.last {
+		g := &s.glyphs[n-1]
+		if last := len(g.runes) - 1; utf16.IsSurrogate(g.runes[last]) {
+			g.runes, r = g.runes[:last], utf16.DecodeRune(g.runes[last], r)
+		}
+		g.runes = append(g.runes, r)
+		return
+	} else if at := drawn.Turned(s.turn); n > 0 && !unicode.IsMark(r) {
+		apart := at.Gap(s.glyphs[n-1].Box) > s.size/2 && (!s.mixed || at.Gap(around(s.glyphs[max(0, n-30):])) > s.size/2)
+		if apart || at.Top > s.baseline || at.Bottom < s.baseline-s.size/3 {
+			s.end()
+		}
 	}
-	if at.Gap(s.word) > s.size/2 || at.Top > s.word.Y() || at.Bottom < s.word.Y() {
-		s.end()
-	}
-	if len(s.runes) == 0 {
+	if len(s.glyphs) == 0 {
 		// Calls are what a page costs, and a character as high as the last is in the same font.
 		if s.size == 0 || s.turn != 0 || math.Abs(drawn.Height()-s.last.Height()) > 0.01 {
 			s.readFont(i, drawn)
 		}
 		origin := must(s.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: s.text, Index: i}))
-		baseline := layout.Spanning(origin.X, -origin.Y, origin.X, -origin.Y).Turned(s.turn).Top
-		at = drawn.Turned(s.turn)
-		s.word = layout.Line(at.Left, at.Right, baseline, s.size)
+		s.baseline = layout.Spanning(origin.X, -origin.Y, origin.X, -origin.Y).Turned(s.turn).Top
 	}
-	s.word.Left, s.word.Right = min(s.word.Left, at.Left), max(s.word.Right, at.Right)
-	if last := len(s.runes) - 1; last >= 0 && utf16.IsSurrogate(s.runes[last]) {
-		s.runes, r = s.runes[:last], utf16.DecodeRune(s.runes[last], r)
+	s.glyphs, s.last = append(s.glyphs, glyph{drawn.Turned(s.turn), []rune{r}}), drawn
+}
+
+func around(glyphs []glyph) layout.Box {
+	all := glyphs[0].Box
+	for _, g := range glyphs {
+		all = all.Union(g.Box)
 	}
-	s.runes, s.last = append(s.runes, r), drawn
+	return all
 }
 
 func (s *speller) readFont(i int, drawn layout.Box) {
@@ -94,32 +115,32 @@ func (s *speller) readFont(i int, drawn layout.Box) {
 	s.size = max(s.size, 1)
 }
 
-// endGlyph mends a glyph that stands for several letters from right to left. PDFium reverses those along
-// with the line, unless it spelled the ligature out itself.
-func (s *speller) endGlyph() {
-	if letters := s.runes[s.glyph:]; len(letters) > 1 && unicode.In(letters[0], unicode.Arabic, unicode.Hebrew, unicode.Inherited) &&
-		unicode.In(letters[len(letters)-1], unicode.Arabic, unicode.Hebrew) && !slices.Contains([]string{"لا", "لأ", "لإ", "لآ", "الله"}, string(letters)) {
-		slices.Reverse(letters)
-	}
-	s.glyph = len(s.runes)
-}
-
 func (s *speller) end() {
-	if len(s.runes) == 0 {
-		return
+	words := [][]glyph{s.glyphs}
+	if s.mixed {
+		words = byDirection(s.glyphs)
 	}
-	s.endGlyph()
-	text := string(s.runes)
-	if strings.ContainsFunc(text, isPresentationForm) {
-		text = norm.NFKC.String(text)
+	for _, word := range words {
+		if len(word) == 0 {
+			continue
+		}
+		var runes []rune
+		for _, g := range word {
+			runes = append(runes, g.runes...)
+		}
+		text, at := string(runes), around(word)
+		if slices.ContainsFunc(runes, isPresentationForm) {
+			text = norm.NFKC.String(text)
+		}
+		s.page.add(s.turn, layout.Word{Box: layout.Line(at.Left, at.Right, s.baseline, s.size), Text: text, Spaced: s.spaced})
+		s.spaced = false
 	}
-	s.page.add(s.turn, s.word, text)
-	s.runes, s.glyph = s.runes[:0], 0
+	s.glyphs = s.glyphs[:0]
 }
 
-func (p *page) add(turn int, at layout.Box, text string) {
-	p.Words[turn] = append(p.Words[turn], layout.Word{Box: at, Text: text})
-	p.letters += len(text)
+func (p *page) add(turn int, w layout.Word) {
+	p.Words[turn] = append(p.Words[turn], w)
+	p.letters += len(w.Text)
 }
 
 // isPresentationForm holds for ligatures, shaped Arabic letters and the radicals that fonts give for ideographs.

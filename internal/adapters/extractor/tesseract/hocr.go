@@ -56,7 +56,7 @@ func layOut(hocr []byte) (string, error) {
 			if text := strings.TrimSpace(word.Text); text != "" && text != "|" { // a bar is a table's rule
 				at := word.box().Turned(turn)
 				shift := skew * baseline
-				page.Words[turn] = append(page.Words[turn], layout.Word{Box: layout.Line(at.Left+shift, at.Right+shift, baseline, size), Text: text, Whole: true})
+				page.Words[turn] = append(page.Words[turn], layout.Word{Box: layout.Line(at.Left+shift, at.Right+shift, baseline, size), Text: text, Spaced: true})
 			}
 		}
 	}

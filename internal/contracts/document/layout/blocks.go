@@ -65,11 +65,11 @@ func paragraphs(lines []phrase, rtl bool) (blocks []Block) {
 		// A line wrapped if the next one's first word would not have fitted on it.
 		full := prose && room < min(l.words[0].Width(), 8*l.size)+2*l.size && above.Width() > 12*l.size
 		switch {
-		case isMarker(first):
+		case isMarker(first) || strings.Contains(above.text, " … "):
 			last.text += "\n" + text
 		case indent > 0.8*l.size && endsSentence(above.text) && !continues(text):
 			blocks = append(blocks, Block{text, size})
-		case full || unicode.IsLower([]rune(text)[0]) && !endsSentence(above.text):
+		case full || unicode.IsLower([]rune(text)[0]) && !endsSentence(above.text) && 2*room < column.Width():
 			last.text = joinLines(last.text, text)
 		default:
 			last.text += "\n" + text
@@ -106,15 +106,17 @@ func joinLines(above, below string) string {
 	switch {
 	case hyphen && unicode.IsLower(last) && unicode.IsLower(next) && !strings.Contains(stem[strings.LastIndexByte(stem, ' ')+1:], "-"):
 		return stem + below
-	case above == "" || hyphen && last != ' ' && stem != "" || isUnspaced(last) && startsUnspaced(below):
+	case above == "" || hyphen && last != ' ' && stem != "" || unspaced(above, below):
 		return above + below
 	}
 	return above + " " + below
 }
 
-func startsUnspaced(text string) bool {
-	r, _ := utf8.DecodeRuneInString(text)
-	return isUnspaced(r)
+// unspaced holds for texts that meet in a script which has no spaces.
+func unspaced(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	return isUnspaced(last) && isUnspaced(next)
 }
 
 func isUnspaced(r rune) bool {

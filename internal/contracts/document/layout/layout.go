@@ -14,8 +14,8 @@ const Hair = 3.0
 // Word is text with no gap in it.
 type Word struct {
 	Box
-	Text  string
-	Whole bool // it is no part of a longer word, however close the next is
+	Text   string
+	Spaced bool // a space comes before it, however close the last word is
 }
 
 // Line returns the box of a word on a baseline, which is as high as its font's size.

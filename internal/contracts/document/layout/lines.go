@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -47,13 +46,44 @@ func (l line) whole() phrase {
 // phrasesOf follows the order of drawing first, which keeps close columns apart, and leaves it to
 // [linesOf] to join what was drawn out of order.
 func phrasesOf(words []Word) (phrases []phrase) {
-	start := 0
-	for i := range words {
-		if i+1 == len(words) || !level(words[i].Box, words[i+1].Box) || !near(words[i], words[i+1], cellGap) {
-			phrases, start = append(phrases, newPhrase(slices.Clone(words[start:i+1]))), i+1
+	var drawn []line
+	for _, run := range splitWhere(words, func(a, b Word) bool { return !level(a.Box, b.Box) }) {
+		var l line
+		for _, together := range splitWhere(run, func(a, b Word) bool { return !near(a, b, cellGap) }) {
+			l = append(l, newPhrase(slices.Clone(together)))
 		}
+		drawn = append(drawn, l)
+	}
+	for i, l := range drawn {
+		if len(l) > 1 && isStretched(l.whole(), drawn[max(i-4, 0):min(i+5, len(drawn))]) {
+			l = line{l.whole()}
+		}
+		phrases = append(phrases, l...)
 	}
 	return phrases
+}
+
+func splitWhere(words []Word, apart func(a, b Word) bool) (runs [][]Word) {
+	start := 0
+	for i := range words {
+		if i+1 == len(words) || apart(words[i], words[i+1]) {
+			runs, start = append(runs, words[start:i+1]), i+1
+		}
+	}
+	return runs
+}
+
+// isStretched holds for a line of justified text: its spaces are even, and it ends where an unbroken line does.
+func isStretched(p phrase, around []line) bool {
+	for i := 2; i < len(p.words); i++ {
+		if math.Abs(p.words[i].Gap(p.words[i-1].Box)-p.words[1].Gap(p.words[0].Box)) > p.size/2 {
+			return false
+		}
+	}
+	return slices.ContainsFunc(p.words, func(w Word) bool { return continues(w.Text) }) &&
+		slices.ContainsFunc(around, func(l line) bool {
+			return len(l) == 1 && len(l[0].words) > 2 && math.Abs(l[0].Right-p.Right) < p.size/4 && math.Abs(l[0].Left-p.Left) < 2*p.size
+		})
 }
 
 func level(a, b Box) bool {
@@ -95,6 +125,24 @@ func isMarker(text string) bool {
 		label != text && label != "" && (len(label) == 1 || len(label) < 4 && strings.Trim(label, "0123456789.") == "" || strings.Trim(label, "ivx") == "")
 }
 
+// spaceGap is the least room that stands for a space, in font sizes.
+func spaceGap(before, after string) float64 {
+	if unspaced(before, after) {
+		return 0.45
+	}
+	return 0.1
+}
+
+// withoutLeaders shortens the dots that lead the eye across a table of contents.
+func withoutLeaders(text string) string {
+	for _, dots := range []string{". . . . .", "......"} {
+		if before, after, ok := strings.Cut(text, dots); ok {
+			text = strings.TrimSpace(strings.TrimSpace(before) + " … " + strings.TrimLeft(after, ". "))
+		}
+	}
+	return text
+}
+
 func newPhrase(words []Word) phrase {
 	slices.SortStableFunc(words, func(a, b Word) int { return cmp.Compare(a.Left, b.Left) })
 	p, longest := phrase{Box: words[0].Box, words: words}, words[0]
@@ -107,54 +155,13 @@ func newPhrase(words []Word) phrase {
 	var b strings.Builder
 	read := readingOrder(words)
 	for i, w := range read {
-		if i > 0 && (w.Whole && !startsUnspaced(w.Text) || !w.Whole && !near(read[i-1], w, 0.1) || w.Gap(read[i-1].Box) < -p.size/2) {
+		if i > 0 && (w.Spaced && !unspaced(read[i-1].Text, w.Text) || !near(read[i-1], w, spaceGap(read[i-1].Text, w.Text)) || w.Gap(read[i-1].Box) < -p.size/2) {
 			b.WriteByte(' ')
 		}
 		b.WriteString(w.Text)
 	}
-	p.text = b.String()
+	if p.text = withoutLeaders(b.String()); strings.ContainsFunc(p.text, FromRight) {
+		p.text = faceBrackets(p.text)
+	}
 	return p
-}
-
-// direction is above zero for text that is mostly written from left to right, and below for the reverse.
-func direction(text string) (sum int) {
-	for _, r := range text {
-		if r >= 0x590 && r <= 0x8FF && unicode.IsLetter(r) {
-			sum--
-		} else if unicode.IsLetter(r) {
-			sum++
-		}
-	}
-	return sum
-}
-
-func rightToLeft(words []Word) bool {
-	sum := 0
-	for _, w := range words {
-		sum += direction(w.Text)
-	}
-	return sum < 0
-}
-
-// readingOrder takes words from left to right. PDFium has put the letters within each in order.
-func readingOrder(words []Word) []Word {
-	if !slices.ContainsFunc(words, func(w Word) bool { return direction(w.Text) < 0 }) {
-		return words
-	}
-	words, base := slices.Clone(words), 1
-	if rightToLeft(words) {
-		slices.Reverse(words)
-		base = -1
-	}
-	for i := 0; i < len(words); i++ {
-		end := i
-		for j := i; j < len(words) && direction(words[i].Text)*base < 0 && direction(words[j].Text)*base <= 0; j++ {
-			if direction(words[j].Text) != 0 {
-				end = j
-			}
-		}
-		slices.Reverse(words[i : end+1])
-		i = end
-	}
-	return words
 }

@@ -34,15 +34,15 @@ func ruledTables(drawn []Box, turn int, words []Word) (tables []phrase, rest []W
 // grid is rules that meet.
 type grid struct {
 	Box
-	xs, ys   []float64
-	uprights []Box
+	xs, ys           []float64
+	levels, uprights []Box
 }
 
 func newGrid(rules []Box) grid {
 	g := grid{Box: rules[0]}
 	for _, rule := range rules {
 		if g.Box = g.Union(rule); rule.Width() > rule.Height() {
-			g.ys = append(g.ys, rule.Y())
+			g.ys, g.levels = append(g.ys, rule.Y()), append(g.levels, rule)
 		} else {
 			g.xs, g.uprights = append(g.xs, rule.X()), append(g.uprights, rule)
 		}
@@ -98,7 +98,31 @@ func (g grid) fill(words []Word) (table phrase, outside []Word) {
 	if countFunc(rows, func(row []string) bool { return filled(row) > 1 }) < 2 || len(rows) < 4 && slices.Max(stacked) > 1 {
 		return phrase{}, nil
 	}
+	g.repeatMerged(rows)
 	return phrase{Box: g.Box, text: tableOf(rows, rightToLeft(table.words)), table: true}, outside
+}
+
+// repeatMerged copies a cell that spans rows into each, so that every row is whole by itself.
+func (g grid) repeatMerged(rows [][]string) {
+	for column := range len(g.xs) - 1 {
+		x, starts := (g.xs[column]+g.xs[column+1])/2, []int{0, len(rows)}
+		for _, rule := range g.levels {
+			if rule.Left < x && x < rule.Right {
+				starts = append(starts, min(sort.SearchFloat64s(g.ys, rule.Y()-Hair), len(rows)))
+			}
+		}
+		slices.Sort(starts)
+		for i := 1; i < len(starts); i++ {
+			spanned := slices.DeleteFunc(slices.Clone(rows[starts[i-1]:starts[i]]), func(row []string) bool { return row == nil })
+			hasText := func(row []string) bool { return row[column] != "" }
+			if countFunc(spanned, hasText) == 1 {
+				text := spanned[slices.IndexFunc(spanned, hasText)][column]
+				for _, row := range spanned {
+					row[column] = text
+				}
+			}
+		}
+	}
 }
 
 func tableOf(rows [][]string, rtl bool) string {
