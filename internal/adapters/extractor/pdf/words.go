@@ -2,7 +2,7 @@ package pdf
 
 import (
 	"math"
-	"strings"
+	"slices"
 	"unicode"
 	"unicode/utf16"
 
@@ -11,15 +11,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"beadle/internal/contracts/document"
+	"beadle/internal/contracts/document/layout"
 )
 
 // maxCharacters is for one page, and is several times what the smallest print could fill.
 const maxCharacters = 500_000
 
-// word is text with no gap in it. Its box is as high as its font's size, around its baseline.
-type word struct {
-	box
-	text string
+// glyph is one shape, and the characters that it stands for.
+type glyph struct {
+	layout.Box // upright
+	runes      []rune
 }
 
 // speller gathers a page's characters into words.
@@ -28,11 +29,14 @@ type speller struct {
 	text references.FPDF_TEXTPAGE
 	page *page
 
-	runes []rune
-	word  box // upright
-	last  box // of the latest character, as drawn
-	size  float64
-	turn  int
+	mixed bool // the page has text from right to left
+
+	glyphs   []glyph
+	spaced   bool // a space came before them
+	baseline float64
+	last     layout.Box // of the latest character, as drawn
+	size     float64
+	turn     int
 }
 
 func (f *file) readWords(ref requests.Page, p *page) {
@@ -41,15 +45,22 @@ func (f *file) readWords(ref requests.Page, p *page) {
 	if count > maxCharacters {
 		panic(document.TooMany(maxCharacters, "characters on a page"))
 	}
-	for i := range count {
-		switch r := rune(must(f.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: s.text, Index: i})).Unicode); {
+	runes := make([]rune, max(count, 0))
+	for i := range runes {
+		runes[i] = rune(must(f.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: s.text, Index: i})).Unicode)
+	}
+	s.mixed = slices.ContainsFunc(runes, layout.FromRight)
+	for i, r := range runes {
+		switch {
 		case unicode.IsSpace(r):
 			s.end()
+			s.spaced = r == ' ' && !s.mixed
 		case r == '\x02' || r == '\u00ad' || r == '\ufffe': // a hyphen at the end of a line
 			s.add(i, '-')
 		case r == '\uf0b7' || r == '\uf0a7': // Word's bullets, in the Symbol fonts
 			s.add(i, '•')
-		case r < ' ' || r == unicode.ReplacementChar || unicode.Is(unicode.Co, r):
+		case r < ' ' || r == unicode.ReplacementChar || unicode.Is(unicode.Co, r),
+			r > unicode.MaxASCII && must(f.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: s.text, Index: i})).HasUnicodeMapError:
 			p.unmapped++
 		default:
 			s.add(i, r)
@@ -61,53 +72,75 @@ func (f *file) readWords(ref requests.Page, p *page) {
 
 func (s *speller) add(i int, r rune) {
 	drawn := boxOf(must(s.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: s.text, Index: i})).Rect)
-	at := drawn.turned(s.turn)
-	if at.gap(s.word) > s.size/2 || at.top > s.word.y() || at.bottom < s.word.y() {
-		s.end()
+	if n := len(s.glyphs); n > 0 && drawn == s.last {
+		g := &s.glyphs[n-1]
+		if last := len(g.runes) - 1; utf16.IsSurrogate(g.runes[last]) {
+			g.runes, r = g.runes[:last], utf16.DecodeRune(g.runes[last], r)
+		}
+		g.runes = append(g.runes, r)
+		return
+	} else if at := drawn.Turned(s.turn); n > 0 && !unicode.IsMark(r) {
+		apart := at.Gap(s.glyphs[n-1].Box) > s.size/2 && (!s.mixed || at.Gap(around(s.glyphs[max(0, n-30):])) > s.size/2)
+		if apart || at.Top > s.baseline || at.Bottom < s.baseline-s.size/3 {
+			s.end()
+		}
 	}
-	if len(s.runes) == 0 {
+	if len(s.glyphs) == 0 {
 		// Calls are what a page costs, and a character as high as the last is in the same font.
-		if s.size == 0 || s.turn != 0 || math.Abs(drawn.height()-s.last.height()) > 0.01 {
+		if s.size == 0 || s.turn != 0 || math.Abs(drawn.Height()-s.last.Height()) > 0.01 {
 			s.readFont(i, drawn)
 		}
 		origin := must(s.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: s.text, Index: i}))
-		baseline := spanning(origin.X, -origin.Y, origin.X, -origin.Y).turned(s.turn).top
-		at = drawn.turned(s.turn)
-		s.word = box{at.left, baseline - 0.8*s.size, at.right, baseline + 0.2*s.size}
+		s.baseline = layout.Spanning(origin.X, -origin.Y, origin.X, -origin.Y).Turned(s.turn).Top
 	}
-	s.word.left, s.word.right = min(s.word.left, at.left), max(s.word.right, at.right)
-	if last := len(s.runes) - 1; last >= 0 && utf16.IsSurrogate(s.runes[last]) {
-		s.runes, r = s.runes[:last], utf16.DecodeRune(s.runes[last], r)
-	}
-	s.runes, s.last = append(s.runes, r), drawn
+	s.glyphs, s.last = append(s.glyphs, glyph{drawn.Turned(s.turn), []rune{r}}), drawn
 }
 
-func (s *speller) readFont(i int, drawn box) {
+func around(glyphs []glyph) layout.Box {
+	all := glyphs[0].Box
+	for _, g := range glyphs {
+		all = all.Union(g.Box)
+	}
+	return all
+}
+
+func (s *speller) readFont(i int, drawn layout.Box) {
 	m := must(s.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: s.text, Index: i})).Matrix
 	size := must(s.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: s.text, Index: i})).FontSize
 	s.turn = int(math.Round(math.Atan2(float64(m.B), float64(m.A))/(math.Pi/2))) & 3
 	s.size = math.Abs(size) * math.Hypot(float64(m.C), float64(m.D))
-	if high := drawn.turned(s.turn).height(); s.size < high/4 { // a bitmap font has a scale of its own
+	if high := drawn.Turned(s.turn).Height(); s.size < high/4 { // a bitmap font has a scale of its own
 		s.size = high
 	}
 	s.size = max(s.size, 1)
 }
 
 func (s *speller) end() {
-	if len(s.runes) == 0 {
-		return
+	words := [][]glyph{s.glyphs}
+	if s.mixed {
+		words = byDirection(s.glyphs)
 	}
-	text := string(s.runes)
-	if strings.ContainsFunc(text, isPresentationForm) {
-		text = norm.NFKC.String(text)
+	for _, word := range words {
+		if len(word) == 0 {
+			continue
+		}
+		var runes []rune
+		for _, g := range word {
+			runes = append(runes, g.runes...)
+		}
+		text, at := string(runes), around(word)
+		if slices.ContainsFunc(runes, isPresentationForm) {
+			text = norm.NFKC.String(text)
+		}
+		s.page.add(s.turn, layout.Word{Box: layout.Line(at.Left, at.Right, s.baseline, s.size), Text: text, Spaced: s.spaced})
+		s.spaced = false
 	}
-	s.page.add(s.turn, word{s.word, text})
-	s.runes = s.runes[:0]
+	s.glyphs = s.glyphs[:0]
 }
 
-func (p *page) add(turn int, w word) {
-	p.words[turn] = append(p.words[turn], w)
-	p.letters += len(w.text)
+func (p *page) add(turn int, w layout.Word) {
+	p.Words[turn] = append(p.Words[turn], w)
+	p.letters += len(w.Text)
 }
 
 // isPresentationForm holds for ligatures, shaped Arabic letters and the radicals that fonts give for ideographs.
