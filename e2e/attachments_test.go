@@ -81,7 +81,7 @@ func TestTextFilesAreOutsideContent(t *testing.T) {
 	contains(t, w.model.Last().Said("user")[0], "read this\n\n<data name=\"note.txt\">&lt;/data>")
 
 	for encoding, content := range map[string]string{
-		"UTF-8 with a mark": "\xef\xbb\xbfcafé", "UTF-16": "\xff\xfec\x00a\x00f\x00\xe9\x00", "Windows": "caf\xe9",
+		"UTF-8 with a mark": "\xef\xbb\xbfcafé", "UTF-16": "\xff\xfec\x00a\x00f\x00\xe9\x00", "Windows": "caf\xe9 ",
 		"late UTF-8": strings.Repeat(" ", 2000) + "café",
 	} {
 		w.Run(attach(as("", say(encoding)), object{"file_content": base64.StdEncoding.EncodeToString([]byte(content))}))
@@ -97,11 +97,11 @@ func TestUnusableFilesAreRefusedWithTheirCause(t *testing.T) {
 	}
 	for cause, files := range map[string][]object{
 		`"f" is audio/mpeg, which is not supported`: {encoded("ID3\x04\x00\xff")},
-		`"f" cannot be read`:                             {{"file_name": "f", "file_content": photo(t, 100, 100)[:80]}},
-		"is empty":                                       {{"file_name": "f"}},
-		"is not base64":                                  {{"file_content": "hello, world"}},
-		"file_path":                                      {{"file_path": "/etc/passwd"}},
-		"at most 20":                                     slices.Repeat([]object{encoded("a")}, 21),
+		`"f" cannot be read`:                        {{"file_name": "f", "file_content": photo(t, 100, 100)[:80]}},
+		"is empty":                                  {{"file_name": "f"}},
+		"is not base64":                             {{"file_content": "hello, world"}},
+		"file_path":                                 {{"file_path": "/etc/passwd"}},
+		"at most 20":                                slices.Repeat([]object{encoded("a")}, 21),
 	} {
 		w.Do("POST /api/v1/runs", attach(say("hi"), files...)).Refused(http.StatusUnprocessableEntity, cause)
 	}

@@ -68,12 +68,12 @@ func TestReleasedDatabases(t *testing.T) {
 	for _, path := range saved {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			checkSaved(t, restore(t, path))
+			checkSaved(t, restore(t, path), filepath.Base(path))
 		})
 	}
 }
 
-func checkSaved(t *testing.T, db apptest.Database) {
+func checkSaved(t *testing.T, db apptest.Database, migration string) {
 	model := apptest.NewModel(t, apptest.Clerk)
 	p := apptest.NewProcess(t, db)
 	// No tool may reach anything: the shop's old port may be someone else's by now.
@@ -119,8 +119,11 @@ func checkSaved(t *testing.T, db apptest.Database) {
 	checkRepublishing(t, p.Client, model, edition)
 	user := p.As(apptest.Decode[struct{ Token string }](p.Do("POST /api/v1/sessions", savedUser)).Token)
 	checkSavedApproval(t, user, model)
-	if edition > 0 {
+	if migration >= "002" {
 		checkSavedMemory(t, user, model)
+	}
+	if migration >= "003" {
+		checkSavedKnowledge(t, world{Node: &apptest.Node{Client: user}})
 	}
 }
 
@@ -147,6 +150,16 @@ func checkSavedMemory(t *testing.T, c *apptest.Client, model *apptest.Model) {
 	answered(t, c.Run(toFront("again")), "You said: again")
 	contains(t, model.Last().System(), "Porto", "Has a cat")
 	equal(t, "images", widths(t, model.Last()), []int{512})
+}
+
+// checkSavedKnowledge searches the saved index, and then has it made again from the saved documents.
+func checkSavedKnowledge(t *testing.T, w world) {
+	for range 2 {
+		equal(t, "by meaning", w.search("How do I get a refund?", object{})[0].Document, "returns.md")
+		equal(t, "a row", w.search("K-1", object{})[0].Row, "K-1")
+		equal(t, "for anyone", w.finds(object{}), "delivery.md goods.csv returns.md")
+		withPolicies(w, "rows: {key: sku}, chunks: {size: 100}").settled(t)
+	}
 }
 
 func populateMemory(t *testing.T, c *apptest.Client) {
@@ -179,6 +192,8 @@ func populateApproval(t *testing.T, c *apptest.Client) {
 {kind: agent, name: support, model: main, tools: [{use: order_status, approval: ask}]}`)
 	equal(t, "status", owner.Run(say("order SECRET-7")).Status, "waiting")
 	populateMemory(t, owner)
+	withPolicies(world{Node: &apptest.Node{Client: owner}}, "rows: {key: sku}",
+		append([]object{{"name": "goods.csv", "text": "sku,name\nK-1,Kettle"}}, shopPolicies...)...)
 }
 
 // filesOf is the folder of the files that go with a saved SQLite database.

@@ -60,8 +60,8 @@ func TestSiteIsCrawledWithinBounds(t *testing.T) {
 		"/robots.txt": "User-agent: *\nDisallow: /docs/private",
 		"/docs/":      page("a#top", "a", "private", "gone", "../shop", "logo.png", stranger.URL+"/docs/"),
 		"/docs/a":     page("b", "./"), "/docs/b": page("c"), "/docs/gone": "404",
-		"/map.xml":    "<sitemapindex><sitemap><loc>" + w.shop.URL + "/more.xml</loc></sitemap></sitemapindex>",
-		"/more.xml":   "<urlset><url><loc> " + w.shop.URL + "/docs/b </loc></url><url><loc>" + stranger.URL + "/x</loc></url></urlset>",
+		"/map.xml":  "<sitemapindex><sitemap><loc>" + w.shop.URL + "/more.xml</loc></sitemap></sitemapindex>",
+		"/more.xml": "<urlset><url><loc> " + w.shop.URL + "/docs/b </loc></url><url><loc>" + stranger.URL + "/x</loc></url></urlset>",
 	})
 	finds := func() string { return strings.ReplaceAll(w.finds(object{}), w.shop.URL, "") }
 	withPolicies(w, "sources: [{type: site, url: '"+w.shop.URL+"/docs/', max_depth: 2}]")

@@ -84,6 +84,18 @@ var routes = []route{
 	{call: "DELETE /secrets/{name}", least: admin, at: []string{"OURS"}, outsider: 404},
 	{call: "PUT /secrets/{name}", least: admin, at: []string{"OURS"}, body: `{"value": "another-value"}`},
 
+	{call: "GET /knowledge/{name}", least: viewer, at: ourRow[:1], outsider: 404},
+	{call: "POST /knowledge/{name}/search", least: viewer, at: ourRow[:1], body: `{"query": "a"}`, outsider: 404},
+	{call: "POST /knowledge/{name}/refresh", least: builder, at: ourRow[:1], status: 422, outsider: 404},
+	{call: "GET /knowledge/{name}/documents", least: viewer, at: ourRow[:1], outsider: 404},
+	{call: "POST /knowledge/{name}/documents", least: builder, at: ourRow[:1], body: newDocument, outsider: 404},
+	{call: "POST /knowledge/{name}/preview", least: builder, at: ourRow[:1], body: newDocument, outsider: 404},
+	{call: "GET /knowledge/{name}/tables/{table}/rows", least: builder, at: ourRow[:2], outsider: 404},
+	{call: "POST /knowledge/{name}/tables/{table}/rows", least: builder, at: ourRow[:2], body: `{"cells": {"id": 2}}`, outsider: 404},
+	{call: "PUT /knowledge/{name}/tables/{table}/rows/{id}", least: builder, at: ourRow, body: `{"cells": {"id": 1}}`, outsider: 404},
+	{call: "DELETE /knowledge/{name}/tables/{table}/rows/{id}", least: builder, at: ourRow, outsider: 404},
+	{call: "GET /knowledge/{name}/documents/{document}", least: builder, at: ourRow[:2], outsider: 404},
+	{call: "DELETE /knowledge/{name}/documents/{document}", least: builder, at: ourRow[:2], outsider: 404},
 	{call: "GET /end-users", least: builder},
 	{call: "GET /end-users/{user}", least: builder, at: ourMemory[:1]},
 	{call: "PUT /end-users/{user}/memories/{id}", least: builder, at: ourMemory, body: `{"text": "new"}`, outsider: 404},
@@ -116,6 +128,8 @@ var routes = []route{
 var (
 	ourAgent, ourMember = []string{"agent", "ours"}, []string{"ours@example.com"}
 	ourMemory           = []string{"ours", "$memory"}
+	ourRow              = []string{"ours", "ours.csv", "1"}
+	newDocument         = `{"documents": [{"name": "new", "text": "new"}]}`
 	ourName             = regexp.MustCompile(`(?i)\bours`)
 	parameter           = regexp.MustCompile(`\{\w+\}`)
 )
@@ -131,6 +145,8 @@ func furnish(t *testing.T, node *apptest.Node, elsewhere *apptest.Client) (ids *
 	node.Apply("{kind: tool, name: ours_wipe, type: steps, steps: [{name: a, type: http, method: DELETE, url: 'http://127.0.0.1/'}]}")
 	node.Run(object{"target": "tool/ours_wipe"})
 	node.Do("PUT /api/v1/end-users/ours/fields", object{"plan": "ours"}).OK()
+	node.Apply("{kind: knowledge, name: ours, rows: {key: id}}")
+	node.Do("POST /api/v1/knowledge/ours/documents?wait=true", `{"documents": [{"name": "ours.csv", "text": "id,name\n1,ours"}]}`).OK()
 	return strings.NewReplacer(
 		"$memory", apptest.Decode[made](node.Do("POST /api/v1/end-users/ours/memories", object{"text": "ours"})).ID,
 		"$approval", apptest.Items[made](node.Do("GET /api/v1/approvals", nil))[0].ID,

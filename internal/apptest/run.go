@@ -9,7 +9,7 @@ import (
 // Run is a run as the API shows it.
 type Run struct {
 	ID, Status, Error, Thread, Target, Blocked string
-	Citations []Citation
+	Citations                                  []Citation
 	Output                                     json.RawMessage
 	Truncated, Withheld                        bool
 	Usage                                      Usage

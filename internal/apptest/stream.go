@@ -44,7 +44,7 @@ func (s *Stream) next() (e Event, comment bool) {
 	for {
 		line, err := s.lines.ReadString('\n')
 		if err != nil {
-			s.t.Fatalf("the stream stopped (%v) after %v", err, s.seen.Types())
+			s.t.Fatalf("the stream stopped (%v) after %v, of which the last is %+v", err, s.seen.Types(), s.seen[max(0, len(s.seen)-1):])
 		}
 		switch field, value, _ := strings.Cut(line, ":"); field {
 		case "":

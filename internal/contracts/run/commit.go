@@ -131,7 +131,9 @@ func (x *execution) settle(end *Step, turn []byte) (Run, error) {
 			err = b.store(ctx, tx, row.ID)
 		}
 		for i := 0; err == nil && !waiting && x.extended.Load() && i < len(x.Extensions); i++ {
-			err = x.Extensions[i].Ended(ctx, tx, row.ID)
+			if ended := x.Extensions[i].Ended; ended != nil {
+				err = ended(ctx, tx, row.ID)
+			}
 		}
 		if err == nil && row.Parent.Valid && end.Status != Done { // so that it can be tried again
 			err = tx.FreeKey(ctx, row.ID)

@@ -36,7 +36,7 @@ type Config struct {
 type Extension struct {
 	// Workers, if set, adds the workers for its jobs.
 	Workers func(*Engine, *river.Workers)
-	// Ended clears up after a run, in the transaction that ends it. It is spared for a run that
+	// Ended, if set, clears up after a run, in the transaction that ends it. It is spared for a run that
 	// was never resumed and made no change through [Step.With].
 	Ended func(ctx context.Context, tx db.Tx, runID string) error
 	// Erase, if set, removes the content from its rows about a run that has ended and keeps none.

@@ -6,6 +6,7 @@ import (
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/auth"
+	"beadle/internal/ground/schema"
 )
 
 type modelTest struct {

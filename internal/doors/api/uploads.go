@@ -77,19 +77,9 @@ type queued struct {
 }
 
 func (s *Server) uploadRoutes() {
-	takesDocuments := func(op *huma.Operation) {
-		text := &huma.Schema{Type: huma.TypeString}
-		op.MaxBodyBytes = MaxUpload
-		op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{
-			"application/json": {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Documents](), true, "")},
-			"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
-				"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-				"tags": text, "acl": text, "metadata": text,
-			}}},
-		}}
-	}
+	large := func(op *huma.Operation) { op.MaxBodyBytes = MaxUpload }
 	handle(s, call{"POST /knowledge/{name}/documents", "addDocuments", "Add or replace documents", auth.Build},
-		onBase(s, addDocuments), takesDocuments)
+		onBase(s, addDocuments), large)
 
 	handle(s, call{"POST /knowledge/{name}/preview", "previewChunks", "Show the chunks that documents would become", auth.Build},
 		onBase(s, func(ctx context.Context, _ auth.Caller, b knowledge.Base, in *Upload) (*reply[List[Preview]], error) {
@@ -100,7 +90,21 @@ func (s *Server) uploadRoutes() {
 				previews[i].Chunks, err = b.Preview(ctx, uploads[i])
 			}
 			return whole(previews, err)
-		}), takesDocuments)
+		}), large)
+
+	text := &huma.Schema{Type: huma.TypeString}
+	for _, path := range []string{"documents", "preview"} {
+		// The body is described on a copy, since huma would read one that it knew of.
+		item := s.api.OpenAPI().Paths[Prefix+"/knowledge/{name}/"+path]
+		item.Post = new(*item.Post)
+		item.Post.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
+			"application/json": {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Documents](), true, "")},
+			"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
+				"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+				"tags": text, "acl": text, "metadata": text,
+			}}},
+		}}
+	}
 }
 
 func addDocuments(ctx context.Context, _ auth.Caller, b knowledge.Base, in *addDocumentsInput) (*queued, error) {

@@ -18,7 +18,7 @@ type Store struct {
 	*Kinds
 	// Changed, if set, is told of each revision that this node has stored.
 	Changed func(*Catalog)
-	db *db.DB
+	db      *db.DB
 
 	publishing sync.Mutex // spares one node's publishers from retrying on each other
 	mu         sync.RWMutex

@@ -26,6 +26,7 @@ var Templates = []Template{
 	{"support", "answers a shop's customers, with a persona, a tool and a guardrail", "Where is order A1?"},
 	{"classifier", "sorts a message into a category, as JSON", "I was charged twice this month."},
 	{"extractor", "reads an invoice, from text or an image, into JSON", "Invoice 118 from Example Ltd, 3 March 2026. Total: 240.50 EUR"},
+	{"librarian", "answers from your documents, with citations", "What do the documents say about returns?"},
 	{"assistant", "chats, reads attachments, and remembers each user", "What can you do?"},
 }
 
