@@ -32,7 +32,7 @@ func lines[T any](b *testing.B, name string) (all []T) {
 	return all
 }
 
-type abstract struct{ ID, Title, Text string }
+type abstract struct{ ID, Text string }
 
 type question struct {
 	Text     string
@@ -63,7 +63,7 @@ func BenchmarkCranfield(b *testing.B) {
 	abstracts, questions := lines[abstract](b, "corpus.jsonl"), lines[question](b, "queries.jsonl")
 	var documents []apptest.JSON
 	for _, a := range abstracts {
-		documents = append(documents, apptest.JSON{"name": a.ID, "text": a.Title + "\n" + a.Text})
+		documents = append(documents, apptest.JSON{"name": a.ID, "text": a.Text})
 	}
 	eachDatabase(b, func(b *testing.B, db apptest.Database) {
 		node := startSupport(b, db, "---\n{kind: knowledge, name: k}")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"strings"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -122,6 +123,11 @@ func (s *Server) knowledgeRoutes() {
 		onBase(s, func(ctx context.Context, _ auth.Caller, b knowledge.Base, in *DocumentName) (*nothing, error) {
 			return nil, b.Delete(ctx, in.Document)
 		}))
+	// OpenAPI has no way to write the router's wildcard.
+	paths, routed := s.api.OpenAPI().Paths, Prefix+document[1:]
+	paths[strings.Replace(routed, "...", "", 1)] = paths[routed]
+	delete(paths, routed)
+
 	s.uploadRoutes()
 	s.rowRoutes()
 }
