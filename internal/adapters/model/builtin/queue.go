@@ -9,6 +9,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// turn is how long a job keeps a core before it lets other goroutines run.
+const turn = time.Millisecond
+
 // A queue runs one text on each core, in the order of arrival over all its callers.
 type queue struct {
 	cores  chan struct{}
@@ -19,13 +22,6 @@ func newQueue(yields bool) queue { return queue{make(chan struct{}, runtime.GOMA
 
 // each does a job for each of n texts, and sums the tokens that they report.
 func (q queue) each(ctx context.Context, n int, job func(i int, pause func() error) (tokens int, err error)) (int64, error) {
-	pause := func() error {
-		if q.yields {
-			// Gosched would not do: while any goroutine is runnable, the network is polled only every 10 ms.
-			time.Sleep(time.Microsecond)
-		}
-		return context.Cause(ctx)
-	}
 	var (
 		jobs  errgroup.Group
 		total atomic.Int64
@@ -36,7 +32,7 @@ func (q queue) each(ctx context.Context, n int, job func(i int, pause func() err
 		case q.cores <- struct{}{}:
 			jobs.Go(func() error {
 				defer func() { <-q.cores }()
-				tokens, err := job(i, pause)
+				tokens, err := job(i, q.pause(ctx))
 				total.Add(int64(tokens))
 				return err
 			})
@@ -46,4 +42,17 @@ func (q queue) each(ctx context.Context, n int, job func(i int, pause func() err
 		return 0, err
 	}
 	return total.Load(), context.Cause(ctx)
+}
+
+// pause returns what one job calls between its blocks of work.
+func (q queue) pause(ctx context.Context) func() error {
+	began := time.Now()
+	return func() error {
+		if q.yields && time.Since(began) > turn {
+			// Gosched would not do: while any goroutine is runnable, the network is polled only every 10 ms.
+			time.Sleep(time.Microsecond)
+			began = time.Now()
+		}
+		return context.Cause(ctx)
+	}
 }

@@ -16,10 +16,11 @@ const (
 	shortText = 128
 )
 
-// overlong is how servers of embedders and rerankers refuse a text for its length.
-var overlong = Causes{
+// batchCauses are the words of servers of embedders and rerankers.
+var batchCauses = Causes{
 	"too large to process": model.TooLong, "max context size": model.TooLong, "maximum input length": model.TooLong,
 	"must have less than": model.TooLong, "maximum model length": model.TooLong, "max allowed tokens": model.TooLong,
+	"server does not support": model.Rejected,
 }
 
 // A Batch is one request, which gives a result for each text and the tokens that it billed, if it says.
@@ -52,7 +53,7 @@ func (send Batch[T]) fitting(ctx context.Context, texts []string, into []T, tota
 		return context.Cause(ctx)
 	}
 	results, tokens, err := send(ctx, texts)
-	fail, failed := errors.AsType[*model.Error](overlong.Refine(err))
+	fail, failed := errors.AsType[*model.Error](batchCauses.Refine(err))
 	switch half := len(texts) / 2; {
 	case failed && fail.Cause == model.TooLong && half > 0:
 		if err := send.fitting(ctx, texts[:half], into, total); err != nil {

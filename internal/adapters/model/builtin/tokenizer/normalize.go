@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/unicode/rangetable"
 )
 
 func normalizersOf(config gjson.Result) (all []func(string) string, err error) {
@@ -51,6 +52,11 @@ func normalizersOf(config gjson.Result) (all []func(string) string, err error) {
 	return append(all, one), err
 }
 
+var unicode8 = rangetable.Assigned("8.0.0")
+
+// is leaves out characters that are newer than the tables in Hugging Face's tokenizers.
+func is(category *unicode.RangeTable, r rune) bool { return unicode.Is(category, r) && unicode.Is(unicode8, r) }
+
 // han is what BERT takes for Chinese characters, each of which is a word.
 var han = &unicode.RangeTable{
 	R16: []unicode.Range16{{Lo: 0x3400, Hi: 0x4DBF, Stride: 1}, {Lo: 0x4E00, Hi: 0x9FFF, Stride: 1}, {Lo: 0xF900, Hi: 0xFAFF, Stride: 1}},
@@ -81,7 +87,7 @@ func (b bertRules) apply(text string) string {
 }
 
 func isNoise(r rune) bool {
-	return r == utf8.RuneError || r != '\t' && r != '\n' && r != '\r' && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co)
+	return r == utf8.RuneError || r != '\t' && r != '\n' && r != '\r' && (unicode.IsControl(r) || is(unicode.Cf, r) || is(unicode.Co, r))
 }
 
 func (b bertRules) appendBare(out []byte, r rune) []byte {
@@ -89,7 +95,7 @@ func (b bertRules) appendBare(out []byte, r rune) []byte {
 		return b.appendCased(out, r)
 	}
 	for _, part := range norm.NFD.String(string(r)) {
-		if !unicode.Is(unicode.Mn, part) {
+		if !is(unicode.Mn, part) {
 			out = b.appendCased(out, part)
 		}
 	}

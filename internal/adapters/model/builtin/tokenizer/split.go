@@ -65,7 +65,10 @@ func atPunctuation(text string, word func(string)) {
 }
 
 func isPunctuation(r rune) bool {
-	return unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r)
+	if r < utf8.RuneSelf {
+		return unicode.IsPunct(r) || unicode.IsSymbol(r)
+	}
+	return is(unicode.P, r)
 }
 
 // marking begins each word with SentencePiece's mark for a space.
