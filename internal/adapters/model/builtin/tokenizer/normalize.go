@@ -55,7 +55,9 @@ func normalizersOf(config gjson.Result) (all []func(string) string, err error) {
 var unicode8 = rangetable.Assigned("8.0.0")
 
 // is leaves out characters that are newer than the tables in Hugging Face's tokenizers.
-func is(category *unicode.RangeTable, r rune) bool { return unicode.Is(category, r) && unicode.Is(unicode8, r) }
+func is(category *unicode.RangeTable, r rune) bool {
+	return unicode.Is(category, r) && unicode.Is(unicode8, r)
+}
 
 // han is what BERT takes for Chinese characters, each of which is a word.
 var han = &unicode.RangeTable{

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -30,7 +31,7 @@ type trim struct{ left, right bool }
 
 // Parse reads the content of a tokenizer.json.
 func Parse(file string) (_ *Tokenizer, err error) {
-	if !gjson.Valid(file) {
+	if !gjson.Valid(file) || !utf8.ValidString(file) {
 		return nil, errors.New("its tokenizer.json is not JSON")
 	}
 	root, t := gjson.Parse(file).Map(), &Tokenizer{trims: map[int32]trim{}}
