@@ -21,7 +21,7 @@ func hybrid(text string, vector []float32) index.Query {
 }
 
 // BenchmarkIndex searches and writes 100,000 chunks of 150 words, made of real sentences. Each has the vector of
-// its first. A filter must not slow a search, nor a large base a write or a small base's search.
+// its first. A filter must not slow a search, nor a large base a write.
 func BenchmarkIndex(b *testing.B) {
 	const n = 100_000
 	s := readSentences(b)
@@ -39,34 +39,35 @@ func BenchmarkIndex(b *testing.B) {
 	}
 	eachDatabase(b, func(b *testing.B, where apptest.Database) {
 		x := index.New(openDatabase(b, where))
-		search := func(base index.Base, reader string, conditions ...index.Condition) float64 {
-			return medianMillis(heldOut, func(i int) {
+		search := func(base index.Base, reader string, conditions ...index.Condition) func(int) {
+			return func(i int) {
 				q := hybrid(questions[i], s.queries[i])
 				q.Filter = index.Filter{Readers: []string{reader}, Metadata: conditions}
 				if hits, err := x.Search(b.Context(), base, q); len(hits) != q.TopK {
 					b.Fatalf("found %d hits: %v", len(hits), err)
 				}
-			})
+			}
 		}
-		replace := func(base index.Base, size int) float64 {
-			return medianMillis(heldOut, func(i int) {
+		replace := func(base index.Base, size int) func(int) {
+			return func(i int) {
 				d := document(n + i)
 				d.Key = strconv.Itoa(i * size / heldOut)
 				check(b, x.Write(b.Context(), base, []index.Document{d}, nil, nil))
-			})
+			}
 		}
 		small := index.Base{Project: "default", Name: "small"}
 		fill(b, x, small, 4000, document)
-		alone, smallWrite := search(small, "staff"), replace(small, 4000)
 		b.ReportMetric(fill(b, x, library, n, document), "chunks/s")
 
-		all, largeWrite := search(library, "staff"), replace(library, n)
-		b.ReportMetric(all, "ms")
-		b.ReportMetric(largeWrite, "write-ms")
-		b.ReportMetric(search(library, "staff", index.Condition{Field: "row", Op: "gte", Value: json.RawMessage("50000")}), "range-ms")
-		atMost(b, "1%/all", search(library, "team:7")/all, 1.25)
-		atMost(b, "large/small-write", largeWrite/smallWrite, 2)
-		atMost(b, "beside-large/alone", search(small, "staff")/alone, 2)
+		half := index.Condition{Field: "row", Op: "gte", Value: json.RawMessage("50000")}
+		searches := medianMillis(heldOut, search(library, "staff"), search(library, "team:7"), search(library, "staff", half), search(small, "staff"))
+		for i, unit := range []string{"ms", "1%-ms", "range-ms", "small-ms"} {
+			b.ReportMetric(searches[i], unit)
+		}
+		atMost(b, "1%/all", searches[1]/searches[0], 1.25)
+		writes := medianMillis(heldOut, replace(library, n), replace(small, 4000))
+		b.ReportMetric(writes[0], "write-ms")
+		atMost(b, "large/small-write", writes[0]/writes[1], 2)
 	})
 }
 

@@ -104,15 +104,20 @@ func fill(b *testing.B, x *index.Index, base index.Base, n int, document func(i 
 	return float64(n) / time.Since(began).Seconds()
 }
 
-// medianMillis times each of n calls.
-func medianMillis(n int, call func(i int)) float64 {
-	times := make([]float64, n)
-	for i := range times {
-		began := time.Now()
-		call(i)
-		times[i] = micros(time.Since(began)) / 1000
+// medianMillis times each call once for each query. They take turns, so that a busy machine slows all alike.
+func medianMillis(queries int, calls ...func(i int)) (medians []float64) {
+	times := make([][]float64, len(calls))
+	for i := range queries {
+		for c, call := range calls {
+			began := time.Now()
+			call(i)
+			times[c] = append(times[c], micros(time.Since(began))/1000)
+		}
 	}
-	return median(times)
+	for _, t := range times {
+		medians = append(medians, median(t))
+	}
+	return medians
 }
 
 func median(numbers []float64) float64 {
@@ -196,13 +201,14 @@ func BenchmarkVectors(b *testing.B) {
 					}
 				}
 				before := liveMiB()
-				b.ReportMetric(medianMillis(1, search), "first-ms")
+				b.ReportMetric(medianMillis(1, search)[0], "first-ms")
 				atMost(b, "MiB", liveMiB()-before, 100)
 				found = 0
-				millis := medianMillis(heldOut, search)
+				millis := medianMillis(heldOut, search)[0]
 				b.ReportMetric(millis, "ms")
 				b.ReportMetric(exactMillis, "sqlite-vec-ms")
 				b.ReportMetric(float64(min(n, len(s.stored))), "unblended")
+				b.Logf("%.1f ms against sqlite-vec's %.1f, with %d of the %d nearest", millis, exactMillis, found, 10*heldOut)
 				atLeast(b, "x-sqlite-vec", exactMillis/millis, 10)
 				atLeast(b, "recall@10", float64(found)/(10*heldOut), 0.95)
 			})

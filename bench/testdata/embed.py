@@ -1,11 +1,12 @@
 """Makes the real embeddings that the search benchmarks read.
 
     pip install onnxruntime 'tokenizers==0.22.*' huggingface_hub numpy
-    python embed.py sentences FOLDER SOURCE...   sentences of the Go comments and Markdown under each SOURCE
+    python embed.py sentences FOLDER SOURCE...   sentences of the comments and docs under each SOURCE
     python embed.py collection FOLDER SOURCE     SOURCE/corpus.jsonl and SOURCE/queries.jsonl
 
 The first writes FOLDER/sentences.txt, one a line, and FOLDER/sentences.f32. It can be stopped at any time, and
-goes on from there when run again. The second writes FOLDER/corpus.f32 and FOLDER/queries.f32.
+goes on from there when run again, with more sources or none.
+The second writes FOLDER/corpus.f32 and FOLDER/queries.f32.
 A .f32 file is rows of 384 little-endian floats, of unit length, from all-MiniLM-L6-v2.
 """
 
@@ -52,32 +53,40 @@ def embedder(weights, batch):
 
 
 def prose(path):
-    text = path.read_text(errors="ignore")
-    if path.suffix == ".md":
-        return text.split("\n\n")
-    return (comment.replace("//", " ") for comment in re.findall(r"(?:// .*\n[ \t]*)+", text))
+    """Returns the paragraphs of a page, or the comments of a program."""
+    if path.suffix in (".go", ".rs", ".h", ".ts", ".js"):
+        comments = re.findall(r"(?:(?://[/!]?|/?\*+) .*\n[ \t]*)+", path.read_text(errors="ignore"))
+        return [re.sub(r"//[/!]?|/?\*+/?", " ", comment) for comment in comments]
+    if path.suffix == ".py":
+        return "\n\n".join(re.findall(r'(?s)"""(.*?)"""', path.read_text(errors="ignore"))).split("\n\n")
+    if path.suffix == ".html":
+        return [re.sub("<[^>]*>", "", p) for p in re.findall(r"(?s)<p>(.*?)</p>", path.read_text(errors="ignore"))]
+    return path.read_text(errors="ignore").split("\n\n") if path.suffix in (".md", ".rst", ".pod") else []
 
 
-def find_sentences(sources):
-    found = {}  # by their letters alone, so that no two differ only in case, digits or punctuation
-    for source in sources:
-        for path in sorted(Path(source).rglob("*")):
-            if path.suffix not in (".go", ".md") or not path.is_file():
-                continue
-            for paragraph in prose(path):
-                for sentence in re.split(r"(?<=[.?!]) ", " ".join(paragraph.split())):
-                    if 20 <= len(sentence) <= 140 and len(re.findall(r" [a-z]{2,}\b", sentence)) >= 3:
-                        found.setdefault(re.sub("[^a-z]", "", sentence.lower()), sentence)
-    sentences = list(found.values())
-    random.Random(1).shuffle(sentences)
-    return sentences[:ENOUGH]
+def letters(sentence):
+    """Sentences go by this, so that no two differ only in case, digits or punctuation."""
+    return re.sub("[^a-z]", "", sentence.lower())
+
+
+def find_sentences(sources, known):
+    seen, found = set(map(letters, known)), []
+    for path in (path for source in sources for path in sorted(Path(source).rglob("*")) if path.is_file()):
+        for paragraph in prose(path):
+            for sentence in re.split(r"(?<=[.?!]) ", " ".join(paragraph.split())):
+                wordy = 20 <= len(sentence) <= 200 and len(re.findall(r" [a-z]{2,}\b", sentence)) >= 3
+                if wordy and letters(sentence) not in seen:
+                    seen.add(letters(sentence))
+                    found.append(sentence)
+    random.Random(1).shuffle(found)
+    return found
 
 
 def embed_sentences(folder, sources):
     listing = folder / "sentences.txt"
-    if not listing.exists():
-        listing.write_text("\n".join(find_sentences(sources)))
-    sentences = listing.read_text().split("\n")
+    sentences = listing.read_text().split("\n") if listing.exists() else []
+    sentences = (sentences + find_sentences(sources, sentences))[:ENOUGH]
+    listing.write_text("\n".join(sentences))
     embed = embedder("onnx/model_quantized.onnx", 32)  # 8-bit weights are some three times as quick
     with open(folder / "sentences.f32", "ab") as out:
         done = out.tell() // ROW_BYTES

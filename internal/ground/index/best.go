@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -11,9 +10,15 @@ type scored struct {
 	score float64
 }
 
-// best keeps the n highest scores that it is offered. Of equals, it keeps the lower ids.
+// before orders by score, and equals by id.
+func (s scored) before(other scored) bool {
+	return s.score > other.score || s.score == other.score && s.chunk < other.chunk
+}
+
+// best keeps the n highest scores that it is offered.
 type best struct {
-	n    int
+	n int
+	// kept becomes a heap, with the worst first, when it is full.
 	kept []scored
 	// floor is a score below which an offer is in vain.
 	floor float64
@@ -22,24 +27,43 @@ type best struct {
 func newBest(n int) *best { return &best{n: n, floor: math.Inf(-1)} }
 
 func (b *best) offer(chunk int64, score float64) {
-	if score < b.floor || score == b.floor && chunk > b.kept[b.n-1].chunk {
-		return
+	switch s := (scored{chunk, score}); {
+	case len(b.kept) < b.n:
+		if b.kept = append(b.kept, s); len(b.kept) < b.n {
+			return
+		}
+		for i := b.n / 2; i >= 0; i-- {
+			b.sink(i)
+		}
+	case s.before(b.kept[0]):
+		b.kept[0] = s
+		b.sink(0)
 	}
-	if b.kept = append(b.kept, scored{chunk, score}); len(b.kept) == 2*b.n {
-		b.floor = b.ranked()[b.n-1].score
+	b.floor = b.kept[0].score
+}
+
+func (b *best) sink(i int) {
+	for child := 2*i + 1; child < b.n; i, child = child, 2*child+1 {
+		if child+1 < b.n && b.kept[child].before(b.kept[child+1]) {
+			child++
+		}
+		if !b.kept[i].before(b.kept[child]) {
+			return
+		}
+		b.kept[i], b.kept[child] = b.kept[child], b.kept[i]
 	}
 }
 
 // ranked returns what is kept, highest first.
 func (b *best) ranked() []scored {
-	slices.SortFunc(b.kept, func(x, y scored) int {
-		if x.score != y.score {
-			return cmp.Compare(y.score, x.score)
+	ranked := slices.Clone(b.kept)
+	slices.SortFunc(ranked, func(x, y scored) int {
+		if x.before(y) {
+			return -1
 		}
-		return cmp.Compare(x.chunk, y.chunk)
+		return 1
 	})
-	b.kept = b.kept[:min(len(b.kept), b.n)]
-	return b.kept
+	return ranked
 }
 
 func chunksOf(ranked []scored) []int64 {

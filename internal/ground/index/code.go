@@ -11,23 +11,29 @@ const codeMark = "="
 
 func (t *term) isCode() bool { return strings.HasPrefix(t.key, codeMark) }
 
+// breaks are where a token may be several things run together.
+var breaks = strings.NewReplacer("/", " ", ":", " ", "'", " ", "..", " ", "--", " ")
+
 // codes returns the terms for a folded token that is a code, and for the codes that it holds, as
-// "parts/zx-4471.pdf" does.
-func codes(token string) (found []string) {
-	add := func(code string) {
-		if isCode(code) && !slices.Contains(found, codeMark+code) {
-			found = append(found, codeMark+code)
-		}
-	}
+// "parts/zx-4471.pdf" and "zx-4471_manual" do.
+func codes(token string) []string {
 	token = strings.TrimSuffix(token, "'s")
-	add(token)
-	for part := range strings.FieldsFuncSeq(token, func(r rune) bool { return r == '/' || r == ':' || r == '\'' }) {
-		add(part)
+	forms := []string{token}
+	for part := range strings.FieldsSeq(breaks.Replace(token)) {
+		part = strings.Trim(part, joiners)
+		forms = append(forms, part)
 		if dot := strings.LastIndexByte(part, '.'); dot > 0 && len(part)-dot > 2 && allLetters(part[dot+1:]) {
-			add(part[:dot])
+			part = part[:dot]
 		}
+		forms = append(append(forms, part), strings.Split(part, "_")...)
 	}
-	return found
+	forms = slices.DeleteFunc(forms, func(form string) bool { return !isCode(form) })
+	slices.Sort(forms)
+	forms = slices.Compact(forms)
+	for i := range forms {
+		forms[i] = codeMark + forms[i]
+	}
+	return forms
 }
 
 // isCode tells identifiers from words, years, amounts and measures, whose exact form matters less.

@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"beadle/internal/ground/db"
 )
@@ -36,20 +37,23 @@ func (s store) sweep() error {
 	if err != nil {
 		return err
 	}
-	blocks := blockRange(base)
-	chunks := []any{base << blockBits << slotBits, (base+1)<<blockBits<<slotBits - 1}
-	for _, step := range []struct {
-		query string
-		args  []any
+	for _, part := range []struct {
+		table, key string
+		among      []any
+		// most is how many values of the key go in one write.
+		most int
 	}{
-		{"index_vectors WHERE id IN (SELECT id FROM index_vectors WHERE id BETWEEN $1 AND $2 ORDER BY id LIMIT 1000)", chunks},
-		{"index_chunks WHERE id IN (SELECT id FROM index_chunks WHERE id BETWEEN $1 AND $2 ORDER BY id LIMIT 1000)", chunks},
-		{"index_lists WHERE block = (SELECT min(block) FROM index_lists WHERE block BETWEEN $1 AND $2)", blocks},
-		{"index_blocks WHERE id IN (SELECT id FROM index_blocks WHERE id BETWEEN $1 AND $2 ORDER BY id LIMIT 10)", blocks},
-		{"index_documents WHERE base = $1 AND digest IN (SELECT digest FROM index_documents WHERE base = $1 ORDER BY digest LIMIT 1000)", []any{base}},
-		{"index_bases WHERE id = $1", []any{base}},
+		{"index_vectors", "id", chunkRange(base), 1000},
+		{"index_chunks", "id", chunkRange(base), 1000},
+		{"index_documents", "id", documentRange(base), 1000},
+		{"index_lists", "block", blockRange(base), 1},
+		{"index_blocks", "id", blockRange(base), 10},
+		{"index_bases", "id", []any{base, base}, 1},
 	} {
-		result, err := s.tx.ExecContext(s.ctx, "DELETE FROM "+step.query, step.args...)
+		result, err := s.tx.ExecContext(s.ctx, fmt.Sprintf(
+			"DELETE FROM %[1]s WHERE %[2]s BETWEEN $1 AND (SELECT max(%[2]s) FROM "+
+				"(SELECT %[2]s FROM %[1]s WHERE %[2]s BETWEEN $1 AND $2 ORDER BY %[2]s LIMIT %[3]d) AS first)",
+			part.table, part.key, part.most), part.among...)
 		if err != nil {
 			return err
 		}

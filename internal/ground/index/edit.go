@@ -67,12 +67,12 @@ func (e *edit) apply(s store, version int64, chunks []*draftChunk) (rest []*draf
 func (s store) insertChunks(chunks []*draftChunk) error {
 	var texts, vectors [][]any
 	for _, c := range chunks {
-		texts = append(texts, []any{c.id, c.of.digest, c.position, c.Page, c.lists, blob(c.Heading), blob(c.Text)})
+		texts = append(texts, []any{c.id, c.of.id, c.position, c.Page, c.lists, blob(c.Heading), blob(c.Text)})
 		if len(c.Vector) > 0 {
 			vectors = append(vectors, []any{c.id, s.vector(c.Vector)})
 		}
 	}
-	err := s.insert("INSERT INTO index_chunks (id, digest, position, page, lists, heading, text) VALUES %s", columns(7), texts)
+	err := s.insert("INSERT INTO index_chunks (id, document, position, page, lists, heading, text) VALUES %s", columns(7), texts)
 	if err != nil {
 		return err
 	}

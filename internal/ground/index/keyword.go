@@ -95,10 +95,11 @@ func (k *keywords) rank(chosen selection, n int, others []int64) ([]int64, map[i
 			note(chunk, scores[slot])
 		}
 	}
-	for _, r := range top.ranked() {
+	ranked := top.ranked()
+	for _, r := range ranked {
 		note(r.chunk, r.score)
 	}
-	return chunksOf(top.ranked()), matches
+	return chunksOf(ranked), matches
 }
 
 // score sets the scores of a block's chosen slots, by BM25 with the boosts applied to the counts.

@@ -1,8 +1,6 @@
 package index
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"math"
 	"slices"
@@ -16,7 +14,7 @@ const maxDimensions = 16000
 // draft is a document that is ready to store. Drafts are made before the transaction, which others wait for.
 type draft struct {
 	*Document
-	digest string
+	id     string // set once the base is known
 	chunks []*draftChunk
 }
 
@@ -36,11 +34,6 @@ type counted struct {
 	entry entry
 }
 
-func digestOf(key string) string {
-	sum := sha256.Sum256([]byte(key))
-	return base64.RawStdEncoding.EncodeToString(sum[:18])
-}
-
 // prepare makes a draft of each document. Of those with the same key, the last counts.
 func prepare(put []Document) (drafts []*draft, err error) {
 	last := make(map[string]int, len(put))
@@ -52,7 +45,7 @@ func prepare(put []Document) (drafts []*draft, err error) {
 		if last[put[i].Key] != i {
 			continue
 		}
-		d := &draft{Document: &put[i], digest: digestOf(put[i].Key)}
+		d := &draft{Document: &put[i]}
 		labels, err := d.labels()
 		if err != nil {
 			return nil, err

@@ -83,14 +83,14 @@ func TestCodesComeFirst(t *testing.T) {
 		padding := strings.Repeat(" filler", 200)
 		for key, text := range map[string]string{
 			"part": "(zx‑4471).", "invoice": "INV/2024/17,", "version": "v1.2.3.", "file": "parts/QB-77.pdf", "both": "ZX-4471's v1.2.3",
-			"error": "ERR_PART_PRICE", "order": "#8812345",
+			"error": "ERR_PART_PRICE", "order": "#8812345", "manual": "see…QB-78_manual.pdf",
 		} {
 			docs = append(docs, doc(key, text+padding, around(r, topic, 10)...))
 		}
 		f.put(docs...)
 		for code, want := range map[string][]string{
 			"ZX-4471": {"both", "part"}, "inv/2024/17": {"invoice"}, "v1.2.3": {"both", "version"}, "QB-77": {"file"},
-			"ZX-4471 in v1.2.3": {"both"}, "err_part_price": {"error"}, "8812345": {"order"},
+			"ZX-4471 in v1.2.3": {"both"}, "err_part_price": {"error"}, "8812345": {"order"}, "qb-78": {"manual"},
 		} {
 			q := query("what is the price of part "+code+"?", topic...)
 			q.TopK, q.VectorWeight, q.MinSimilarity = len(want), 9, new(0.9)
@@ -199,7 +199,7 @@ func TestNearestAreFound(t *testing.T) {
 					}
 				}
 			}
-			if found < 196 {
+			if found < 197 {
 				f.Errorf("with tags %v, found %d of the 200 nearest", tags, found)
 			}
 		}

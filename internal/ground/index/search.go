@@ -2,14 +2,18 @@ package index
 
 import (
 	"context"
+	"database/sql"
 	"math"
 	"slices"
 
 	"beadle/internal/ground/fault"
 )
 
-// leastDepth is how many candidates each side gives. It is fixed so that asking for more hits only adds to the end.
-const leastDepth = 100
+// Each side gives at least so many candidates. Fusion needs the more, since a hit may be middling on both sides.
+const (
+	leastDepth      = 30
+	leastFusedDepth = 100
+)
 
 // Search returns the best TopK chunks of the documents that pass the filter, best first.
 func (x *Index) Search(ctx context.Context, base Base, q Query) (hits []Hit, err error) {
@@ -29,7 +33,7 @@ func (x *Index) Search(ctx context.Context, base Base, q Query) (hits []Hit, err
 		if err != nil {
 			return err
 		}
-		hits, err = s.hits(v, e.fuse(&q), e.cosines)
+		hits, err = s.hits(e.fuse(&q), e.cosines)
 		return err
 	})
 	return hits, err
@@ -50,6 +54,9 @@ func (q *Query) check() error {
 // gather has each side find its candidates, and score the other's.
 func (s store) gather(v *view, chosen selection, q *Query) (*evidence, error) {
 	e := &evidence{depth: max(leastDepth, min(q.TopK, v.chunks)), cosines: map[int64]float64{}}
+	if q.KeywordWeight > 0 {
+		e.depth = max(e.depth, leastFusedDepth)
+	}
 	note := func(chunk int64, cosine float64) { e.cosines[chunk] = cosine }
 	if q.VectorWeight > 0 && len(q.Vector) > 0 {
 		near, err := s.nearest(v, chosen, q, e.depth)
@@ -76,37 +83,32 @@ func (s store) gather(v *view, chosen selection, q *Query) (*evidence, error) {
 	return e, s.cosines(v.comparable(uncompared, q), q.Vector, note)
 }
 
-func (s store) hits(v *view, ranked []scored, cosines map[int64]float64) ([]Hit, error) {
+func (s store) hits(ranked []scored, cosines map[int64]float64) ([]Hit, error) {
 	if len(ranked) == 0 {
 		return nil, nil
 	}
-	var (
-		chunk    int64
-		digest   string
-		digests  []string
-		h        Hit
-		metadata []byte
-	)
-	hits := make([]Hit, len(ranked))
 	places := make(map[int64]int, len(ranked))
 	for i, r := range ranked {
 		places[r.chunk] = i
 	}
-	// A join would leave Postgres free to read every document of a base that its statistics take for small.
-	byDocument := map[string][]*Hit{}
-	err := s.each("SELECT id, digest, position, page, heading, text FROM index_chunks WHERE id "+s.among(1),
-		[]any{s.set(chunksOf(ranked))}, []any{&chunk, &digest, &h.Position, &h.Page, &h.Heading, &h.Text}, func() {
-			i := places[chunk]
-			h.Score, h.Similarity = ranked[i].score, cosines[chunk]
-			hits[i], byDocument[digest], digests = h, append(byDocument[digest], &hits[i]), append(digests, digest)
+	var (
+		hits     = make([]Hit, len(ranked))
+		chunk    int64
+		h        Hit
+		metadata sql.RawBytes
+	)
+	// Subqueries, unlike a join, leave Postgres no plan that reads every document.
+	of := func(column string) string {
+		return ", (SELECT " + column + " FROM index_documents WHERE id = document)"
+	}
+	err := s.each("SELECT id, position, page, heading, text"+of("key")+of("name")+of("title")+of("metadata")+
+		" FROM index_chunks WHERE id "+s.among(1), []any{s.set(chunksOf(ranked))},
+		[]any{&chunk, &h.Position, &h.Page, &h.Heading, &h.Text, &h.Key, &h.Name, &h.Title, &metadata}, func() {
+			h.Metadata, h.Score, h.Similarity = append([]byte(nil), metadata...), ranked[places[chunk]].score, cosines[chunk]
+			hits[places[chunk]] = h
 		})
 	if err != nil {
 		return nil, err
 	}
-	return hits, s.each("SELECT digest, key, name, title, metadata FROM index_documents WHERE base = $1 AND digest "+s.among(2),
-		[]any{v.base, s.set(digests)}, []any{&digest, &h.Key, &h.Name, &h.Title, &metadata}, func() {
-			for _, hit := range byDocument[digest] {
-				hit.Key, hit.Name, hit.Title, hit.Metadata = h.Key, h.Name, h.Title, append([]byte(nil), metadata...)
-			}
-		})
+	return hits, nil
 }

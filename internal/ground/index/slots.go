@@ -5,21 +5,6 @@ import (
 	"math/bits"
 )
 
-// A chunk's id is its block's followed by its slot, and a block's is its base's followed by its number.
-// So the rows of a block, and of a base, lie together in every table.
-const (
-	slotBits  = 12
-	blockBits = 20
-	blockSize = 1 << slotBits
-)
-
-func chunkID(block int64, slot int) int64 { return block<<slotBits | int64(slot) }
-
-func locate(chunk int64) (block int64, slot int) { return chunk >> slotBits, int(chunk % blockSize) }
-
-// blockRange returns the first and last ids that the blocks of a base can have.
-func blockRange(base int64) []any { return []any{base << blockBits, (base+1)<<blockBits - 1} }
-
 // slots is a set of a block's slots.
 type slots [blockSize / 64]uint64
 

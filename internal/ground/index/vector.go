@@ -7,19 +7,42 @@ import (
 	"slices"
 )
 
-// shortlisted is how many vectors are read and compared exactly for each that is wanted.
-const shortlisted = 4
+const (
+	// leastShortlist is how many vectors a search may read, when the sketches tell them apart poorly.
+	leastShortlist = 1000
+	// doubt is by how many of its usual errors an estimate may fall short, and the vector still be read.
+	doubt = 2.5
+)
 
 // nearest returns the n chosen chunks of the query's space with the highest cosines.
+//
+// It reads the vectors with the best estimates, and learns from them how far off the estimates are. Then it reads
+// those of the rest that could still be among the query's TopK.
 func (s store) nearest(v *view, chosen selection, q *Query, n int) ([]scored, error) {
-	shortlist := newBest(n * shortlisted)
+	estimates := newBest(max(leastShortlist, 4*n))
 	for _, id := range chosen.blocks() {
 		if k := v.blocks[id].sketchesOf(q.Space, len(q.Vector)); k != nil {
-			k.scan(q.Vector, id, chosen[id], shortlist)
+			k.scan(q.Vector, id, chosen[id], estimates)
 		}
 	}
-	top := newBest(n)
-	err := s.cosines(chunksOf(shortlist.ranked()), q.Vector, top.offer)
+	shortlist := estimates.ranked()
+	first := min(2*n, len(shortlist))
+	top, exact := newBest(n), make(map[int64]float64, first)
+	err := s.cosines(chunksOf(shortlist[:first]), q.Vector, func(chunk int64, cosine float64) {
+		exact[chunk] = cosine
+		top.offer(chunk, cosine)
+	})
+	if err != nil || first == len(shortlist) {
+		return top.ranked(), err
+	}
+	var squares float64
+	for _, estimate := range shortlist[:first] {
+		off := estimate.score - exact[estimate.chunk]
+		squares += off * off
+	}
+	least := top.ranked()[min(q.TopK, n)-1].score - doubt*math.Sqrt(squares/float64(first))
+	doubtful := slices.DeleteFunc(shortlist[first:], func(estimate scored) bool { return estimate.score < least })
+	err = s.cosines(chunksOf(doubtful), q.Vector, top.offer)
 	return top.ranked(), err
 }
 

@@ -17,16 +17,12 @@ func (x *Index) Write(ctx context.Context, base Base, put []Document, remove []s
 	if err != nil {
 		return err
 	}
-	var old []string
-	for _, key := range remove {
-		old = append(old, digestOf(key))
-	}
 	var chunks []*draftChunk
 	for _, d := range drafts {
-		old, chunks = append(old, d.digest), append(chunks, d.chunks...)
+		chunks = append(chunks, d.chunks...)
 	}
 	return x.change(ctx, with, func(s store) error {
-		if len(old) == 0 {
+		if len(put)+len(remove) == 0 {
 			return nil
 		}
 		w := writer{store: s, edits: map[int64]*edit{}}
@@ -34,6 +30,14 @@ func (x *Index) Write(ctx context.Context, base Base, put []Document, remove []s
 			return nil
 		} else if err != nil {
 			return err
+		}
+		var old []string
+		for _, key := range remove {
+			old = append(old, documentID(w.base, key))
+		}
+		for _, d := range drafts {
+			d.id = documentID(w.base, d.Key)
+			old = append(old, d.id)
 		}
 		if err := w.remove(old); err != nil {
 			return err
@@ -67,14 +71,14 @@ func (w *writer) lock(base Base, create bool) error {
 }
 
 // remove deletes the rows of documents, and notes what their blocks must lose.
-func (w *writer) remove(digests []string) error {
+func (w *writer) remove(documents []string) error {
 	var (
 		chunks []int64
 		id     int64
 		packed []byte
 	)
-	err := w.each("DELETE FROM index_documents WHERE base = $1 AND digest "+w.among(2)+" RETURNING chunks",
-		[]any{w.base, w.set(digests)}, []any{&packed}, func() { chunks = append(chunks, unpackNumbers(packed)...) })
+	err := w.each("DELETE FROM index_documents WHERE id "+w.among(1)+" RETURNING chunks",
+		[]any{w.set(documents)}, []any{&packed}, func() { chunks = append(chunks, unpackNumbers(packed)...) })
 	if err != nil || len(chunks) == 0 {
 		return err
 	}
@@ -136,10 +140,10 @@ func (w *writer) describe(drafts []*draft) error {
 			chunks = append(chunks, c.id)
 		}
 		if len(chunks) > 0 {
-			rows = append(rows, []any{w.base, d.digest, packNumbers(chunks), blob(d.Key), blob(d.Name), blob(d.Title), blob(d.Metadata)})
+			rows = append(rows, []any{d.id, packNumbers(chunks), blob(d.Key), blob(d.Name), blob(d.Title), blob(d.Metadata)})
 		}
 	}
-	return w.insert("INSERT INTO index_documents (base, digest, chunks, key, name, title, metadata) VALUES %s", columns(7), rows)
+	return w.insert("INSERT INTO index_documents (id, chunks, key, name, title, metadata) VALUES %s", columns(6), rows)
 }
 
 // blob returns bytes that are never nil, which would be stored as null.

@@ -31,19 +31,17 @@ ALTER TABLE index_blocks ALTER data SET STORAGE EXTERNAL;
 ALTER TABLE index_lists ALTER data SET STORAGE EXTERNAL;
 
 CREATE TABLE index_documents (
-    base     BIGINT NOT NULL,
-    digest   TEXT COLLATE "C" NOT NULL,
+    id       TEXT COLLATE "C" PRIMARY KEY,
     chunks   BYTEA NOT NULL,
     key      BYTEA NOT NULL,
     name     BYTEA NOT NULL,
     title    BYTEA NOT NULL,
-    metadata BYTEA NOT NULL,
-    PRIMARY KEY (base, digest)
+    metadata BYTEA NOT NULL
 );
 
 CREATE TABLE index_chunks (
     id       BIGINT PRIMARY KEY,
-    digest   TEXT COLLATE "C" NOT NULL,
+    document TEXT COLLATE "C" NOT NULL,
     position BIGINT NOT NULL,
     page     BIGINT NOT NULL,
     lists    BYTEA NOT NULL,

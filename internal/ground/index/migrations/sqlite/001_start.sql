@@ -24,19 +24,17 @@ CREATE TABLE index_lists (
 );
 
 CREATE TABLE index_documents (
-    base     INTEGER NOT NULL,
-    digest   TEXT NOT NULL, -- of the key, which may be too long to index
+    id       TEXT PRIMARY KEY, -- the base, then a digest of the key, which may be too long to index
     chunks   BLOB NOT NULL,
     key      BLOB NOT NULL,
     name     BLOB NOT NULL,
     title    BLOB NOT NULL,
-    metadata BLOB NOT NULL,
-    PRIMARY KEY (base, digest)
+    metadata BLOB NOT NULL
 );
 
 CREATE TABLE index_chunks (
     id       INTEGER PRIMARY KEY, -- the block, then the slot in 12 bits
-    digest   TEXT NOT NULL,
+    document TEXT NOT NULL,
     position INTEGER NOT NULL,
     page     INTEGER NOT NULL,
     lists    BLOB NOT NULL,       -- those that it is in
