@@ -174,7 +174,7 @@ func scanExactly(b *testing.B, s sentences, n int) (millis float64, nearest [][]
 }
 
 // BenchmarkVectors compares a whole vector search with sqlite-vec's exact scan. Each chunk is a document with
-// its own metadata and access list, which is the worst case for memory.
+// its own metadata and tag, which is the worst case for memory.
 func BenchmarkVectors(b *testing.B) {
 	s := readSentences(b)
 	for _, n := range []int{100_000, 1_000_000} {
@@ -184,15 +184,13 @@ func BenchmarkVectors(b *testing.B) {
 				x := index.New(openDatabase(b, where))
 				fill(b, x, library, n, func(i int) index.Document {
 					return index.Document{
-						Key: strconv.Itoa(i), ACL: []string{"staff", fmt.Sprint("team:", i%100)}, Metadata: fmt.Appendf(nil, `{"row": %d}`, i),
+						Key: strconv.Itoa(i), Tags: []string{fmt.Sprint("team:", i%100)}, Metadata: fmt.Appendf(nil, `{"row": %d}`, i),
 						Space: "minilm", Chunks: []index.Chunk{{Vector: s.vector(i)}},
 					}
 				})
 				found := 0
 				search := func(i int) {
-					hits, err := x.Search(b.Context(), library, index.Query{
-						Vector: s.queries[i], Space: "minilm", TopK: 10, VectorWeight: 1, Filter: index.Filter{Readers: []string{"staff"}},
-					})
+					hits, err := x.Search(b.Context(), library, index.Query{Vector: s.queries[i], Space: "minilm", TopK: 10, VectorWeight: 1})
 					check(b, err)
 					for _, h := range hits {
 						if row, _ := strconv.Atoi(h.Key); slices.Contains(nearest[i], row) {

@@ -52,27 +52,44 @@ func (c Condition) rule() (rule, error) {
 	if wanted == nil {
 		return rule{}, fault.New(fault.Invalid, "the filter on %q has the operator %q; use eq, ne, in, gt, gte, lt or lte", c.Field, c.Op)
 	}
-	var value any
-	valid := decodeJSON(c.Value, &value) == nil
-	values := []any{value}
-	if c.Op == "in" {
-		values = members(value)
-	}
-	keys := make([]string, len(values))
-	for i := 0; i < len(values) && valid; i++ {
-		keys[i], valid = valueKey(values[i])
-	}
-	if !valid {
+	values, ok := c.values()
+	if !ok {
 		return rule{}, fault.New(fault.Invalid,
 			"the filter on %q needs a string, a number or a boolean to compare with, or for in a list of them", c.Field)
 	}
-	return rule{list: valueList(c.Field), negated: c.Op == "ne", matches: func(stored []byte) bool {
-		have := string(stored)
-		return slices.ContainsFunc(keys, func(key string) bool {
-			order, ok := compareValues(have, key)
+	alike := map[value][]value{} // so that a long list costs no more than a short one
+	for _, v := range values {
+		alike[v.likeness()] = append(alike[v.likeness()], v)
+	}
+	return rule{list: valueList(c.Field), negated: c.Op == "ne", matches: func(key []byte) bool {
+		have, candidates := parseValue(string(key)), values
+		if c.Op == "in" {
+			candidates = alike[have.likeness()]
+		}
+		return slices.ContainsFunc(candidates, func(v value) bool {
+			order, ok := have.compare(v)
 			return ok && slices.Contains(wanted, order)
 		})
 	}}, nil
+}
+
+func (c Condition) values() (values []value, ok bool) {
+	var decoded any
+	if decodeJSON(c.Value, &decoded) != nil {
+		return nil, false
+	}
+	all := []any{decoded}
+	if c.Op == "in" {
+		all = members(decoded)
+	}
+	for _, member := range all {
+		key, ok := valueKey(member)
+		if !ok {
+			return nil, false
+		}
+		values = append(values, parseValue(key))
+	}
+	return values, true
 }
 
 // selection has the slots that passed a filter, by block. It leaves out the blocks with none.

@@ -26,8 +26,8 @@ func decodeJSON(data []byte, into any) error {
 }
 
 // valueKey returns the key of a decoded string, number or boolean.
-func valueKey(value any) (key string, ok bool) {
-	switch v := value.(type) {
+func valueKey(decoded any) (key string, ok bool) {
+	switch v := decoded.(type) {
 	case string:
 		if len(v) > longestValue {
 			sum := sha256.Sum256([]byte(v))
@@ -52,38 +52,53 @@ func valueJSON(key string) json.RawMessage {
 }
 
 // members returns the members of a decoded list, and any other value by itself.
-func members(value any) []any {
-	if list, ok := value.([]any); ok {
+func members(decoded any) []any {
+	if list, ok := decoded.([]any); ok {
 		return list
 	}
-	return []any{value}
+	return []any{decoded}
 }
 
-// compareValues orders two keys, if they are of kinds that compare.
-func compareValues(a, b string) (order int, ok bool) {
-	if (a[0] == boolMark) != (b[0] == boolMark) {
+// value is a key, parsed for comparing.
+type value struct {
+	mark    byte
+	text    string
+	numeric bool
+	number  float64
+}
+
+func parseValue(key string) value {
+	v := value{mark: key[0], text: key[1:]}
+	// Go would also read "NaN", "Inf" and hexadecimal.
+	if text := strings.TrimSpace(v.text); strings.Trim(text, "0123456789+-.eE") == "" {
+		number, err := strconv.ParseFloat(text, 64)
+		v.number, v.numeric = number, err == nil
+	}
+	return v
+}
+
+// compare orders two values, if they are of kinds that compare.
+func (v value) compare(other value) (order int, ok bool) {
+	if (v.mark == boolMark) != (other.mark == boolMark) {
 		return 0, false
 	}
-	if a[0] != numberMark && b[0] != numberMark {
-		return strings.Compare(a[1:], b[1:]), true
+	if v.mark != numberMark && other.mark != numberMark {
+		return strings.Compare(v.text, other.text), true
 	}
-	a, b = strings.TrimSpace(a[1:]), strings.TrimSpace(b[1:])
-	x, okA := parseNumber(a)
-	y, okB := parseNumber(b)
-	if x == y && okA && okB { // long ids differ beyond the precision of a float
-		i, errA := strconv.ParseInt(a, 10, 64)
-		j, errB := strconv.ParseInt(b, 10, 64)
+	if v.number == other.number { // long ids differ beyond the precision of a float
+		a, errA := strconv.ParseInt(strings.TrimSpace(v.text), 10, 64)
+		b, errB := strconv.ParseInt(strings.TrimSpace(other.text), 10, 64)
 		if errA == nil && errB == nil {
-			return cmp.Compare(i, j), true
+			return cmp.Compare(a, b), true
 		}
 	}
-	return cmp.Compare(x, y), okA && okB
+	return cmp.Compare(v.number, other.number), v.numeric && other.numeric
 }
 
-func parseNumber(text string) (float64, bool) {
-	if strings.ContainsFunc(text, func(r rune) bool { return (r < '0' || r > '9') && !strings.ContainsRune("+-.eE", r) }) {
-		return 0, false // Go would also read "NaN", "Inf" and hexadecimal
+// likeness is the same for any two values that are equal.
+func (v value) likeness() value {
+	if v.numeric {
+		return value{number: v.number}
 	}
-	n, err := strconv.ParseFloat(text, 64)
-	return n, err == nil
+	return value{text: v.text}
 }
