@@ -3,15 +3,26 @@ package app
 import (
 	"net/http"
 
+	"beadle/internal/adapters/extractor/delimited"
+	"beadle/internal/adapters/extractor/mail"
+	"beadle/internal/adapters/extractor/office"
+	"beadle/internal/adapters/extractor/pdf"
+	"beadle/internal/adapters/extractor/plain"
+	"beadle/internal/adapters/extractor/scan"
+	"beadle/internal/adapters/extractor/tesseract"
+	"beadle/internal/adapters/extractor/web"
 	"beadle/internal/adapters/model/anthropic"
 	"beadle/internal/adapters/model/bedrock"
+	"beadle/internal/adapters/model/builtin"
 	"beadle/internal/adapters/model/gemini"
 	"beadle/internal/adapters/model/openaichat"
 	"beadle/internal/adapters/model/responses"
+	"beadle/internal/adapters/tool/reader"
 	"beadle/internal/adapters/tool/rest"
 	"beadle/internal/adapters/tool/steps"
 	"beadle/internal/contracts/approval"
 	"beadle/internal/contracts/budget"
+	"beadle/internal/contracts/document"
 	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/project"
@@ -21,11 +32,12 @@ import (
 	"beadle/internal/ground/egress"
 	"beadle/internal/work/agent"
 	"beadle/internal/work/httpcall"
+	"beadle/internal/work/knowledge"
 	"beadle/internal/work/prompt"
 )
 
 // kinds lists all that can be defined. A new provider or tool type is one more line here.
-func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
+func kinds(models *http.Client, local *builtin.Library, tools *egress.Guard, library *knowledge.Library) *definition.Kinds {
 	client := httpcall.New(tools)
 	return definition.NewKinds(
 		project.Kind,
@@ -37,30 +49,52 @@ func kinds(models *http.Client, tools *egress.Guard) *definition.Kinds {
 			gemini.Variant(models),
 			gemini.VertexVariant(models),
 			bedrock.Variant(models),
+			local.Variant(),
 		),
 		guardrail.Kind,
+		knowledge.Kind(library),
 		prompt.Kind,
 		definition.NewFamily(tool.Kind, "type",
 			steps.Variant(client),
 			rest.Variant(client),
+			reader.Variant(tools),
 		),
 		agent.PersonaKind,
 		agent.Kind,
 	)
 }
 
+// Reader returns the reader of documents. A new format is one more line here.
+func Reader() *document.Reader {
+	return document.NewReader(tesseract.Recognize,
+		pdf.PDF,
+		office.DOCX,
+		office.PPTX,
+		office.XLSX,
+		office.XLS,
+		web.HTML,
+		mail.EML,
+		mail.MSG,
+		plain.Text,
+		plain.JSON,
+		delimited.CSV,
+		scan.Image,
+	)
+}
+
 // executors lists all that can be run.
 var executors = map[string]run.Executor{
-	agent.Kind.Name:  agent.Executor,
-	prompt.Kind.Name: prompt.Executor,
-	model.Kind:       model.Executor,
-	tool.Kind:        tool.Executor,
+	agent.Kind.Name:    agent.Executor,
+	prompt.Kind.Name:   prompt.Executor,
+	model.Kind:         model.Executor,
+	knowledge.KindName: knowledge.Executor,
+	tool.Kind:          tool.Executor,
 }
 
 // extensions lists all that keeps rows of its own about runs.
-func extensions(tools *egress.Guard) []run.Extension {
-	return []run.Extension{approval.Extension(tools), budget.Extension}
+func extensions(tools *egress.Guard, library *knowledge.Library) []run.Extension {
+	return []run.Extension{approval.Extension(tools), budget.Extension, library.Extension()}
 }
 
 // Kinds returns the kinds for checking definitions with no server. Nothing they make can be run.
-func Kinds() *definition.Kinds { return kinds(nil, nil) }
+func Kinds() *definition.Kinds { return kinds(nil, nil, nil, nil) }

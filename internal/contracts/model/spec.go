@@ -63,12 +63,16 @@ type Price struct {
 // Settings implements [Provider].
 func (c *Common) Settings() *Common { return c }
 
-func (c *Common) patience() time.Duration {
+// Patience is how long the model may send nothing.
+func (c *Common) Patience() time.Duration {
 	if c.Timeout == 0 {
 		return 2 * time.Minute
 	}
 	return time.Duration(c.Timeout)
 }
+
+// Cost is what so many tokens of input alone cost.
+func (c *Common) Cost(input int64) run.Money { return c.Price.of(Usage{Input: input}) }
 
 func (p *Price) of(u Usage) run.Money {
 	if p == nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"beadle/internal/contracts/document"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
@@ -24,6 +25,7 @@ type Config struct {
 	Definitions *definition.Store
 	Secrets     *secret.Vault
 	Files       *file.Store
+	Reader      *document.Reader
 	// Executors has an entry for each kind that can be run.
 	Executors  map[string]Executor
 	Extensions []Extension
@@ -34,7 +36,7 @@ type Config struct {
 type Extension struct {
 	// Workers, if set, adds the workers for its jobs.
 	Workers func(*Engine, *river.Workers)
-	// Ended clears up after a run, in the transaction that ends it. It is spared for a run that
+	// Ended, if set, clears up after a run, in the transaction that ends it. It is spared for a run that
 	// was never resumed and made no change through [Step.With].
 	Ended func(ctx context.Context, tx db.Tx, runID string) error
 	// Erase, if set, removes the content from its rows about a run that has ended and keeps none.

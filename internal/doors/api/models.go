@@ -1,41 +1,31 @@
 package api
 
 import (
-	"cmp"
 	"context"
 
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/auth"
-	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
 )
 
-type modelName struct {
+type modelTest struct {
 	Name string `path:"name"`
+	As   string `query:"as" enum:"chat,embedding,reranker" doc:"By default, what the project's settings or a builtin model's files say that it is, or else chat."`
 }
 
 func (s *Server) modelRoutes() {
-	handle(s, call{"POST /models/{name}/test", "testModel", "Ask a model two small questions, and say what is wrong", auth.Build},
-		func(ctx context.Context, by auth.Caller, in *modelName) (*reply[model.Fitness], error) {
-			return answer(errand[model.Fitness](ctx, s, by, run.Request{Target: model.Kind + "/" + in.Name, Internal: true}))
+	handle(s, call{"POST /models/{name}/test", "testModel", "Ask a model small questions, and say what is wrong", auth.Build},
+		func(ctx context.Context, by auth.Caller, in *modelTest) (*reply[model.Fitness], error) {
+			trial, _ := schema.Marshal(model.Trial{As: model.Purpose(in.As)}) // only text
+			return answer(errand[model.Fitness](ctx, s, by, run.Request{Target: model.Kind + "/" + in.Name, Input: trial, Internal: true}))
 		})
 }
 
-// errand makes a run on a caller's behalf, and returns its output. A run that fails is an error.
+// errand makes a run on a caller's behalf, and returns its output.
 func errand[T any](ctx context.Context, s *Server, by auth.Caller, req run.Request) (output T, err error) {
-	req.Via, req.Unwatched = "api", true
+	req.Via = "api"
 	req.By(by)
-	w, err := s.Runs.Start(ctx, req)
-	if err != nil {
-		return output, err
-	}
-	result, err := w.Wait(ctx)
-	if err != nil {
-		return output, err
-	} else if result.Status != run.Done {
-		return output, fault.New(fault.Upstream, "%s (run %s)", cmp.Or(result.Error, "it was cancelled"), result.ID)
-	}
-	err = schema.Unmarshal(result.Output, &output)
+	_, err = s.Runs.Errand(ctx, req, &output)
 	return output, err
 }

@@ -2,8 +2,6 @@ package answer
 
 import (
 	"encoding/json"
-	"regexp"
-	"strings"
 
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
@@ -31,18 +29,6 @@ func (o *Options) checkShape(c *definition.Check) {
 // shapeRule tells any model the schema, whether or not its provider can enforce one.
 func (o *Options) shapeRule() string {
 	return "Give your final answer as one JSON value, with no other text. It must fit this JSON Schema:\n" + string(o.OutputSchema)
-}
-
-var fenced = regexp.MustCompile("(?s)```(?i:json)?\\s*(.*)```")
-
-// unwrap returns the JSON in a text: all of it, or what its code fence holds.
-func unwrap(text string) string {
-	if text = strings.TrimSpace(text); json.Valid([]byte(text)) {
-		return text
-	} else if m := fenced.FindStringSubmatch(text); m != nil && json.Valid([]byte(m[1])) {
-		return strings.TrimSpace(m[1])
-	}
-	return text
 }
 
 // fit returns the answer as it fits the schema, or else says what is wrong with it.
