@@ -155,7 +155,10 @@ func scanExactly(b *testing.B, s sentences, n int) (millis float64, nearest [][]
 		defer input.Close()
 		buffered := bufio.NewWriter(input)
 		defer buffered.Flush()
-		for i := 0; i < n && binary.Write(buffered, binary.LittleEndian, s.vector(i)) == nil; i++ {
+		for i := range n {
+			if binary.Write(buffered, binary.LittleEndian, s.vector(i)) != nil {
+				return // the script has failed, and says why
+			}
 		}
 	}()
 	output, err := scan.Output()

@@ -66,7 +66,10 @@ func (es entries) with(e entry) entries { return binary.LittleEndian.AppendUint3
 
 func (es entries) all() iter.Seq[entry] {
 	return func(yield func(entry) bool) {
-		for ; len(es) >= 4 && yield(entry(binary.LittleEndian.Uint32(es))); es = es[4:] {
+		for rest := es; len(rest) >= 4; rest = rest[4:] {
+			if !yield(entry(binary.LittleEndian.Uint32(rest))) {
+				return
+			}
 		}
 	}
 }
@@ -86,7 +89,10 @@ func (l list) all() iter.Seq2[[]byte, entries] {
 			part, l = l[n:n+int(size)], l[n+int(size):]
 			return part
 		}
-		for len(l) > 0 && yield(next(), next()) {
+		for len(l) > 0 {
+			if !yield(next(), next()) {
+				return
+			}
 		}
 	}
 }
