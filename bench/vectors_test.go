@@ -104,15 +104,20 @@ func fill(b *testing.B, x *index.Index, base index.Base, n int, document func(i 
 	return float64(n) / time.Since(began).Seconds()
 }
 
-// medianMillis times each of n calls.
-func medianMillis(n int, call func(i int)) float64 {
-	times := make([]float64, n)
-	for i := range times {
-		began := time.Now()
-		call(i)
-		times[i] = micros(time.Since(began)) / 1000
+// medianMillis times each call once for each query. They take turns, so that a busy machine slows all alike.
+func medianMillis(queries int, calls ...func(i int)) (medians []float64) {
+	times := make([][]float64, len(calls))
+	for i := range queries {
+		for c, call := range calls {
+			began := time.Now()
+			call(i)
+			times[c] = append(times[c], micros(time.Since(began))/1000)
+		}
 	}
-	return median(times)
+	for _, t := range times {
+		medians = append(medians, median(t))
+	}
+	return medians
 }
 
 func median(numbers []float64) float64 {
@@ -150,7 +155,10 @@ func scanExactly(b *testing.B, s sentences, n int) (millis float64, nearest [][]
 		defer input.Close()
 		buffered := bufio.NewWriter(input)
 		defer buffered.Flush()
-		for i := 0; i < n && binary.Write(buffered, binary.LittleEndian, s.vector(i)) == nil; i++ {
+		for i := range n {
+			if binary.Write(buffered, binary.LittleEndian, s.vector(i)) != nil {
+				return // the script has failed, and says why
+			}
 		}
 	}()
 	output, err := scan.Output()
@@ -169,7 +177,7 @@ func scanExactly(b *testing.B, s sentences, n int) (millis float64, nearest [][]
 }
 
 // BenchmarkVectors compares a whole vector search with sqlite-vec's exact scan. Each chunk is a document with
-// its own metadata and access list, which is the worst case for memory.
+// its own metadata and tag, which is the worst case for memory.
 func BenchmarkVectors(b *testing.B) {
 	s := readSentences(b)
 	for _, n := range []int{100_000, 1_000_000} {
@@ -179,15 +187,13 @@ func BenchmarkVectors(b *testing.B) {
 				x := index.New(openDatabase(b, where))
 				fill(b, x, library, n, func(i int) index.Document {
 					return index.Document{
-						Key: strconv.Itoa(i), ACL: []string{"staff", fmt.Sprint("team:", i%100)}, Metadata: fmt.Appendf(nil, `{"row": %d}`, i),
+						Key: strconv.Itoa(i), Tags: []string{fmt.Sprint("team:", i%100)}, Metadata: fmt.Appendf(nil, `{"row": %d}`, i),
 						Space: "minilm", Chunks: []index.Chunk{{Vector: s.vector(i)}},
 					}
 				})
 				found := 0
 				search := func(i int) {
-					hits, err := x.Search(b.Context(), library, index.Query{
-						Vector: s.queries[i], Space: "minilm", TopK: 10, VectorWeight: 1, Filter: index.Filter{Readers: []string{"staff"}},
-					})
+					hits, err := x.Search(b.Context(), library, index.Query{Vector: s.queries[i], Space: "minilm", TopK: 10, VectorWeight: 1})
 					check(b, err)
 					for _, h := range hits {
 						if row, _ := strconv.Atoi(h.Key); slices.Contains(nearest[i], row) {
@@ -196,13 +202,14 @@ func BenchmarkVectors(b *testing.B) {
 					}
 				}
 				before := liveMiB()
-				b.ReportMetric(medianMillis(1, search), "first-ms")
+				b.ReportMetric(medianMillis(1, search)[0], "first-ms")
 				atMost(b, "MiB", liveMiB()-before, 100)
 				found = 0
-				millis := medianMillis(heldOut, search)
+				millis := medianMillis(heldOut, search)[0]
 				b.ReportMetric(millis, "ms")
 				b.ReportMetric(exactMillis, "sqlite-vec-ms")
 				b.ReportMetric(float64(min(n, len(s.stored))), "unblended")
+				b.Logf("%.1f ms against sqlite-vec's %.1f, with %d of the %d nearest", millis, exactMillis, found, 10*heldOut)
 				atLeast(b, "x-sqlite-vec", exactMillis/millis, 10)
 				atLeast(b, "recall@10", float64(found)/(10*heldOut), 0.95)
 			})
