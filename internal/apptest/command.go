@@ -54,6 +54,9 @@ func beadle(t testing.TB, env, args []string) *exec.Cmd {
 	return cmd
 }
 
+// Binary returns the path of the real binary.
+func Binary(t testing.TB) string { return beadle(t, nil, nil).Path }
+
 // Command is the setting in which the beadle command runs. Its working folder is always empty.
 type Command struct {
 	// Env holds NAME=VALUE pairs. Of two with one name, the later counts.

@@ -13,14 +13,16 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 )
 
+const maxSample = 32 << 10
+
 // guess returns the likeliest encoding of text that is not Unicode. Mozilla's detector is right about even a
 // few words of Cyrillic or Korean, but only ICU's knows Central Europe, Arabic and Windows' Japanese.
 func guess(data []byte) encoding.Encoding {
 	var sample []byte
 	for line := range bytes.Lines(data) {
 		if slices.ContainsFunc(line, func(b byte) bool { return b >= utf8.RuneSelf }) {
-			if sample = append(sample, line...); len(sample) > 1<<15 {
-				sample = sample[:min(len(sample), 1<<16)]
+			if sample = append(sample, line...); len(sample) > maxSample {
+				sample = sample[:maxSample]
 				break
 			}
 		}
@@ -49,7 +51,10 @@ func fitting(charset string, sample []byte) encoding.Encoding {
 	if err != nil {
 		return nil
 	}
-	text := strings.TrimSuffix(convert(sample, found), "\uFFFD") // the sample may end within a character
+	text := convert(sample, found)
+	if len(sample) == maxSample { // it may have been cut within a character
+		text = strings.TrimSuffix(text, "\uFFFD")
+	}
 	if strings.ContainsFunc(text, func(r rune) bool { return r == utf8.RuneError || r >= 0x80 && r < 0xa0 }) {
 		return nil
 	}

@@ -63,11 +63,12 @@ func (f *File) Scan(ctx context.Context, page int, draw Draw) (text string, err 
 	if f.OCR.When != Never && errors.Is(err, ErrNoOCR) && f.see != nil {
 		var mediaType string
 		var image []byte
+		number := page
 		if page == 0 || f.depth > 0 {
-			page = f.pictures
+			number = f.pictures
 		}
 		if mediaType, image, undrawn = draw(modelSide); undrawn == nil {
-			text, err = f.see(ctx, page, image, mediaType, cmp.Or(f.OCR.Prompt, DefaultPrompt))
+			text, err = f.see(ctx, number, image, mediaType, cmp.Or(f.OCR.Prompt, DefaultPrompt))
 		}
 	}
 	switch {
@@ -77,6 +78,8 @@ func (f *File) Scan(ctx context.Context, page int, draw Draw) (text string, err 
 		f.unread = append(f.unread, cmp.Or(page, f.pictures))
 	case err != nil:
 		return "", ocrError{err}
+	case page > 0 && strings.TrimSpace(text) == "":
+		f.blank = append(f.blank, page)
 	}
 	return strings.TrimSpace(text), nil
 }

@@ -35,6 +35,7 @@ type File struct {
 	depth    int // how many messages it is attached to
 	warnings []string
 	unread   []int // the scanned pages that no OCR read
+	blank    []int // and those in which it found nothing
 }
 
 // reading is what a file shares with its attachments.
@@ -161,11 +162,22 @@ func (f *File) finish(doc Document) (Document, error) {
 	case f.unread != nil:
 		f.Warnf("scanned pages were not read (%s), because %s", ranges(f.unread), f.whyUnread())
 	}
+	if f.blank != nil {
+		f.Warnf("OCR found no text on some pages (%s)", ranges(f.blank))
+	}
+	if isPlaceholder(doc.Title) {
+		doc.Title = ""
+	}
 	if first, _, _ := strings.Cut(doc.Pages[0].Text, "\n"); doc.Title == "" && strings.HasPrefix(first, "# ") {
 		doc.Title = first[2:]
 	}
 	doc.Title, doc.Warnings = OneLine(clean(doc.Title)), f.warnings
 	return doc, nil
+}
+
+// isPlaceholder holds for the titles that programs give when nobody chose one.
+func isPlaceholder(title string) bool {
+	return Known(title) || slices.Contains([]string{"untitled", "(anonymous)", "powerpoint presentation", "word document"}, strings.ToLower(title))
 }
 
 // Warnf tells the reader's caller of something that was left out.

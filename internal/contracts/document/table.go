@@ -93,7 +93,8 @@ func (s Sheet) Markdown() string {
 	return Blocks(Heading(2, s.Name), Blocks(titles...), Grid(rows))
 }
 
-// Grid returns rows as a Markdown table, with the first as its header. It may change them.
+// Grid returns rows as a Markdown table, with the first as its header. It may change them. Merged cells and
+// padding can multiply a small file, so it stops once it is past [MaxText], for which the file is refused.
 func Grid(rows [][]string) string {
 	rows = compact(rows)
 	columns := width(rows)
@@ -107,6 +108,8 @@ func Grid(rows [][]string) string {
 		b.WriteString(strings.Repeat("|  ", columns-len(row)))
 		if b.WriteString("|\n"); r == 0 {
 			b.WriteString(strings.Repeat("| --- ", columns) + "|\n")
+		} else if b.Len() > MaxText+1 {
+			break
 		}
 	}
 	return strings.TrimSuffix(b.String(), "\n")

@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"mime"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -95,6 +96,9 @@ func isBinary(head string) bool {
 // clean returns valid UTF-8 with Unix line ends, and none of the invisible characters that would hide a word
 // from a search or drive a terminal.
 func clean(text string) string {
+	if strings.Contains(text, "\x1b[") { // a log's colours
+		text = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`).ReplaceAllString(text, "")
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r >= ' ' && r < '\x7f':

@@ -16,6 +16,9 @@ var CSV = document.Extractor{Format: document.CSV, Sheets: read}
 
 func read(ctx context.Context, f *document.File) ([]document.Sheet, error) {
 	text := f.Text()
+	if fenced, ok := strings.CutSuffix(strings.TrimSpace(text), "\n```"); ok && strings.HasPrefix(fenced, "```") { // copied from a chat
+		_, text, _ = strings.Cut(fenced, "\n")
+	}
 	var separator rune
 	if first, rest, _ := strings.Cut(text, "\n"); len(first) == 5 && strings.EqualFold(first[:4], "sep=") { // Excel's hint
 		separator, text = rune(first[4]), rest

@@ -32,8 +32,12 @@ func readDOCX(ctx context.Context, f *document.File) (document.Document, error) 
 	a.stream(main["styles"], 1, func(style *node) { w.styles[style.attr("styleId")] = style })
 
 	var blocks, margins []string
+	size := 0
 	a.stream(name, 2, func(n *node) {
 		blocks = append(blocks, w.block(n))
+		if size += len(blocks[len(blocks)-1]); size > document.MaxText {
+			a.fail(document.ErrTooMuchText)
+		}
 		for _, ref := range slices.Concat(n.all("headerReference"), n.all("footerReference")) {
 			if part := main.of(ref, "id"); !slices.Contains(margins, part) {
 				margins = append(margins, part)

@@ -78,7 +78,15 @@ func (a *archive) scan(f *document.File, pictures []string, hasText bool) string
 		if a.err != nil || !strings.HasPrefix(http.DetectContentType(data), "image/") && !bytes.HasPrefix(data, []byte("II*")) {
 			continue
 		}
-		text, err := f.Scan(a.ctx, 0, document.Picture(data))
+		var unreadable error
+		text, err := f.Scan(a.ctx, 0, func(side int) (mediaType string, image []byte, _ error) {
+			mediaType, image, unreadable = document.Picture(data)(side)
+			return mediaType, image, unreadable
+		})
+		if unreadable != nil {
+			f.Warnf("%s was not read: %v", name, unreadable)
+			continue
+		}
 		texts, a.err = append(texts, text), err
 	}
 	return document.Blocks(texts...)

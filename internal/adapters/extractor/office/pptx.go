@@ -39,9 +39,7 @@ func readPPTX(ctx context.Context, f *document.File) (doc document.Document, _ e
 		}
 		doc.Pages = append(doc.Pages, document.Page{Number: i + 1, Text: document.Blocks(document.Heading(1, s.title), document.Blocks(s.blocks...))})
 	}
-	if title != "PowerPoint Presentation" { // what it is until someone sets it
-		doc.Title = title
-	}
+	doc.Title = title
 	return doc, a.err
 }
 

@@ -55,9 +55,7 @@ func (f *file) readAnnotations(ref requests.Page, p *page) {
 func (f *file) annotation(a references.FPDF_ANNOTATION) string {
 	kind := must(f.FPDFAnnot_GetSubtype(&requests.FPDFAnnot_GetSubtype{Annotation: a})).Subtype
 	if kind == enums.FPDF_ANNOT_SUBTYPE_FREETEXT {
-		if contents, err := f.FPDFAnnot_GetStringValue(&requests.FPDFAnnot_GetStringValue{Annotation: a, Key: "Contents"}); err == nil {
-			return contents.Value
-		}
+		return f.entry(a, "Contents")
 	}
 	if kind != enums.FPDF_ANNOT_SUBTYPE_WIDGET || f.form == "" {
 		return ""
@@ -67,7 +65,8 @@ func (f *file) annotation(a references.FPDF_ANNOTATION) string {
 		return ""
 	}
 	if field.FormFieldType == enums.FPDF_FORMFIELD_TYPE_CHECKBOX || field.FormFieldType == enums.FPDF_FORMFIELD_TYPE_RADIOBUTTON {
-		if must(f.FPDFAnnot_IsChecked(&requests.FPDFAnnot_IsChecked{FormHandle: f.form, Annotation: a})).IsChecked {
+		// PDFium's own test needs a viewer, and without one says that no box is ticked.
+		if state := cmp.Or(f.entry(a, "AS"), f.entry(a, "V")); state != "" && state != "Off" {
 			return "[x]"
 		}
 		return "[ ]"
@@ -77,6 +76,13 @@ func (f *file) annotation(a references.FPDF_ANNOTATION) string {
 		return ""
 	}
 	return "[" + cmp.Or(strings.TrimSpace(value.FormFieldValue), "blank") + "]"
+}
+
+func (f *file) entry(a references.FPDF_ANNOTATION, key string) string {
+	if found, err := f.FPDFAnnot_GetStringValue(&requests.FPDFAnnot_GetStringValue{Annotation: a, Key: key}); err == nil {
+		return found.Value
+	}
+	return ""
 }
 
 // label names a field that has no words near it.

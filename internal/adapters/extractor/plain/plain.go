@@ -20,7 +20,7 @@ var Text = document.Extractor{Format: document.Text, Read: func(_ context.Contex
 // JSON reads JSON and JSON Lines. What is not valid is read as text, since it still says something.
 var JSON = document.Extractor{Format: document.JSON, Read: func(_ context.Context, f *document.File) (document.Document, error) {
 	text := f.Text()
-	if laidOut, err := layOut(text); err == nil {
+	if laidOut, err := layOut(text, f.Options); err == nil {
 		text = laidOut
 	}
 	return document.Whole("", text), nil
@@ -30,7 +30,7 @@ var JSON = document.Extractor{Format: document.JSON, Read: func(_ context.Contex
 const maxIndent = 16
 
 // layOut writes each value indented, with its escapes undone so that its words can be found.
-func layOut(text string) (string, error) {
+func layOut(text string, o document.Options) (string, error) {
 	var out strings.Builder
 	lenient := jsontext.AllowDuplicateNames(true)
 	in := jsontext.NewDecoder(strings.NewReader(text), lenient)
@@ -43,6 +43,9 @@ func layOut(text string) (string, error) {
 			return "", err
 		} else if in.StackDepth() > maxIndent || out.Len() > document.MaxText {
 			return "", errors.New("too large to indent")
+		}
+		if token.Kind() == '"' && len(o.Mask) > 0 { // once written, an escape such as \n would join a number and hide it
+			token = jsontext.String(o.Masked(token.String()))
 		}
 		if err := indented.WriteToken(token); err != nil {
 			return "", err

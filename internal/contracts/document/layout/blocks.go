@@ -48,9 +48,9 @@ func paragraphs(lines []phrase, rtl bool) (blocks []Block) {
 	for i, l := range lines {
 		text, size := l.text, math.Round(l.size*2)/2
 		first, rest, _ := strings.Cut(text, " ")
-		if isBullet(first) && first[0] != '[' {
+		if isBullet(first) && !strings.HasPrefix(first, "[") {
 			text = "- " + rest
-		} else if first[0] == '#' && strings.Trim(first, "#") == "" {
+		} else if first != "" && strings.Trim(first, "#") == "" {
 			text = `\` + text
 		}
 		if i == 0 || math.Abs(size-blocks[len(blocks)-1].size) > 0.1*size || l.Y()-lines[i-1].Y() > 1.2*pitch*l.size {
@@ -69,7 +69,7 @@ func paragraphs(lines []phrase, rtl bool) (blocks []Block) {
 			last.text += "\n" + text
 		case indent > 0.8*l.size && endsSentence(above.text) && !continues(text):
 			blocks = append(blocks, Block{text, size})
-		case full || unicode.IsLower([]rune(text)[0]) && !endsSentence(above.text) && 2*room < column.Width():
+		case full || isHyphenated(above.text) || unicode.IsLower([]rune(text)[0]) && !endsSentence(above.text) && 2*room < column.Width():
 			last.text = joinLines(last.text, text)
 		default:
 			last.text += "\n" + text
@@ -98,6 +98,12 @@ func endsSentence(text string) bool {
 	return strings.ContainsRune(".!?:。”\"", r)
 }
 
+func isHyphenated(text string) bool {
+	stem, hyphen := strings.CutSuffix(text, "-")
+	last, _ := utf8.DecodeLastRuneInString(stem)
+	return hyphen && unicode.IsLetter(last)
+}
+
 // joinLines undoes a line break, and the hyphen of a word that it split.
 func joinLines(above, below string) string {
 	stem, hyphen := strings.CutSuffix(above, "-")
@@ -106,7 +112,7 @@ func joinLines(above, below string) string {
 	switch {
 	case hyphen && unicode.IsLower(last) && unicode.IsLower(next) && !strings.Contains(stem[strings.LastIndexByte(stem, ' ')+1:], "-"):
 		return stem + below
-	case above == "" || hyphen && last != ' ' && stem != "" || unspaced(above, below):
+	case above == "" || hyphen && unicode.In(last, unicode.L, unicode.N) || unspaced(above, below):
 		return above + below
 	}
 	return above + " " + below

@@ -41,10 +41,18 @@ func readingOrder(words []Word) []Word {
 		slices.Reverse(words)
 		base = -1
 	}
+	against := make([]bool, len(words))
+	for i, w := range words {
+		against[i] = direction(w.Text)*base < 0
+		// The parts of a code or a date are one run, though digits have no direction.
+		if base < 0 && i > 1 && isCode(words[i-2:i+1]) {
+			against[i-2], against[i] = true, true
+		}
+	}
 	for i := 0; i < len(words); i++ {
 		end := i
-		for j := i; j < len(words) && direction(words[i].Text)*base < 0 && direction(words[j].Text)*base <= 0; j++ {
-			if direction(words[j].Text) != 0 {
+		for j := i; j < len(words) && against[i] && direction(words[j].Text)*base <= 0; j++ {
+			if against[j] {
 				end = j
 			}
 		}
@@ -52,6 +60,12 @@ func readingOrder(words []Word) []Word {
 		i = end
 	}
 	return words
+}
+
+// isCode holds for three words that touch, with a mark such as a hyphen between letters or digits.
+func isCode(three []Word) bool {
+	isPart := func(w Word) bool { return direction(w.Text) > 0 || strings.ContainsFunc(w.Text, unicode.IsDigit) }
+	return isPart(three[0]) && isPart(three[2]) && direction(three[1].Text) == 0 && near(three[0], three[1], 0.1) && near(three[1], three[2], 0.1)
 }
 
 // faceBrackets turns each bracket towards the word that it touches. From right to left, some programs
