@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -15,13 +14,28 @@ import (
 	"beadle/internal/contracts/document/documenttest"
 )
 
-// cost runs a command, and returns its seconds and its peak memory.
-func cost(b *testing.B, command ...string) (seconds, memory float64) {
-	cmd, began := exec.Command(command[0], command[1:]...), time.Now()
-	if err := cmd.Run(); err != nil {
+func seconds(b *testing.B, command ...string) float64 {
+	began := time.Now()
+	if err := exec.Command(command[0], command[1:]...).Run(); err != nil {
 		b.Fatalf("%q: %v", command, err)
 	}
-	return time.Since(began).Seconds(), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	return time.Since(began).Seconds()
+}
+
+// extractCost asks for the peak memory while the command waits to print, since the figure that a process
+// leaves behind includes its parent's. The text must be more than a pipe holds.
+func extractCost(b *testing.B, file string) (seconds, mib float64) {
+	cmd, began := exec.Command(apptest.Binary(b), "extract", file), time.Now()
+	out, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		b.Fatal(err)
+	}
+	defer cmd.Wait() //nolint:errcheck // closing the pipe ends it
+	defer out.Close()
+	if _, err := out.Read(make([]byte, 1)); err != nil {
+		b.Fatalf("%s gave no text: %v", file, err)
+	}
+	return time.Since(began).Seconds(), statusMiB(b, cmd.Process.Pid, "VmHWM")
 }
 
 // BenchmarkExtract times whole processes. It leaves out the samples from which markitdown gets no text.
@@ -36,13 +50,13 @@ func BenchmarkExtract(b *testing.B) {
 	})
 	beadle := apptest.Binary(b)
 	b.Setenv("XDG_CACHE_HOME", b.TempDir())
-	first, _ := cost(b, beadle, "extract", files[0]) // a PDF, so it compiles PDFium
-	cost(b, markitdown, files[0])
+	first := seconds(b, beadle, "extract", files[0]) // a PDF, so it compiles PDFium
+	seconds(b, markitdown, files[0])
 
 	var ours, theirs, worst float64
 	for _, file := range files {
-		our, _ := cost(b, beadle, "extract", file)
-		their, _ := cost(b, markitdown, file)
+		our := seconds(b, beadle, "extract", file)
+		their := seconds(b, markitdown, file)
 		b.Logf("%s: %.0f ms against %.0f", filepath.Base(file), 1000*our, 1000*their)
 		ours, theirs, worst = ours+our, theirs+their, max(worst, our/their)
 	}
@@ -77,13 +91,13 @@ func BenchmarkExtractGrowth(b *testing.B) {
 				if err := os.WriteFile(file, []byte(c.make(n)), 0o600); err != nil {
 					b.Fatal(err)
 				}
-				return cost(b, apptest.Binary(b), "extract", file)
+				return extractCost(b, file)
 			}
-			read(1) // fills the cache
+			read(c.size / 20) // fills the cache
 			smallTime, smallMemory := read(c.size / 5)
 			largeTime, largeMemory := read(c.size)
 			b.ReportMetric(largeTime, "s")
-			b.ReportMetric(largeMemory/1024, "MiB")
+			b.ReportMetric(largeMemory, "MiB")
 			atMost(b, "time-growth", largeTime/smallTime, 7.5)
 			atMost(b, "memory-growth", largeMemory/smallMemory, 5)
 		})

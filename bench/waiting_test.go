@@ -74,12 +74,14 @@ func beadlesGoroutines() (n int) {
 	return n
 }
 
-func residentMiB(b *testing.B, pid int) float64 {
+func residentMiB(b *testing.B, pid int) float64 { return statusMiB(b, pid, "VmRSS") }
+
+func statusMiB(b *testing.B, pid int, field string) float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if err != nil {
 		b.Skip("reading a process's memory needs Linux")
 	}
-	kib, err := strconv.ParseFloat(string(regexp.MustCompile(`VmRSS:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	kib, err := strconv.ParseFloat(string(regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)
 	if err != nil {
 		b.Fatal(err)
 	}

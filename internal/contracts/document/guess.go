@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	icu "github.com/gogs/chardet"
@@ -13,7 +14,11 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 )
 
-const maxSample = 32 << 10
+const (
+	maxSample = 32 << 10
+	// western is the head start of Windows-1252, by far the commonest, out of ICU's 100 points.
+	western = 10
+)
 
 // guess returns the likeliest encoding of text that is not Unicode. Mozilla's detector is right about even a
 // few words of Cyrillic or Korean, but only ICU's knows Central Europe, Arabic and Windows' Japanese.
@@ -28,15 +33,20 @@ func guess(data []byte) encoding.Encoding {
 		}
 	}
 	first := mozilla.Detect(sample)
-	best, most := encoding.Encoding(charmap.Windows1252), 0
 	if found := fitting(first.Charset, sample); found != nil && first.Confidence > 0.8 {
 		return found
 	}
 	results, _ := icu.NewTextDetector().DetectAll(sample)
+	// Ties come in any order. This one puts Shift_JIS before GB18030, which fits nearly any bytes.
+	slices.SortFunc(results, func(a, b icu.Result) int { return strings.Compare(b.Charset, a.Charset) })
+	best, most := encoding.Encoding(charmap.Windows1252), 0
+	if fitting("windows-1252", sample) != nil {
+		most = western
+	}
 	for _, result := range results {
 		found := fitting(result.Charset, sample)
-		if found == charmap.Windows1252 { // by far the commonest, so a close call goes to it
-			result.Confidence += 10
+		if found == charmap.Windows1252 {
+			result.Confidence += western
 		}
 		if found != nil && result.Confidence > most {
 			best, most = found, result.Confidence
@@ -45,7 +55,7 @@ func guess(data []byte) encoding.Encoding {
 	return best
 }
 
-// fitting returns the named encoding, or nil if it has no character for some of the sample.
+// fitting returns the named encoding, or nil if it makes nonsense of the sample.
 func fitting(charset string, sample []byte) encoding.Encoding {
 	found, err := htmlindex.Get(charset)
 	if err != nil {
@@ -55,7 +65,19 @@ func fitting(charset string, sample []byte) encoding.Encoding {
 	if len(sample) == maxSample { // it may have been cut within a character
 		text = strings.TrimSuffix(text, "\uFFFD")
 	}
-	if strings.ContainsFunc(text, func(r rune) bool { return r == utf8.RuneError || r >= 0x80 && r < 0xa0 }) {
+	accented := 0 // beyond the plain letters, which outnumber them in any language
+	for _, r := range text {
+		switch {
+		case r == utf8.RuneError || r >= 0x80 && r < 0xa0:
+			return nil
+		case !unicode.Is(unicode.Latin, r):
+		case r < utf8.RuneSelf:
+			accented--
+		default:
+			accented++
+		}
+	}
+	if accented > 2 {
 		return nil
 	}
 	return found

@@ -28,6 +28,8 @@ func TestEncodings(t *testing.T) {
 	for charset, text := range map[string]string{
 		"windows-1252": "It’s £5 at the café – “cheap”",
 		"iso-8859-1":   "São Paulo, Zürich, crème",
+		"latin1":       "Müsli",
+		"windows-31j":  "名前,住所\n髙島屋,東京",
 		"windows-1250": "Zwrot towaru jest możliwy w ciągu trzydziestu dni. Łódź",
 		"windows-1251": "sku,name\nA1,Молоко\nA2,Хлеб",
 		"koi8-r":       "Возврат товара возможен в течение тридцати дней.",

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
@@ -45,10 +46,7 @@ func (f *file) readWords(ref requests.Page, p *page) {
 	if count > maxCharacters {
 		panic(document.TooMany(maxCharacters, "characters on a page"))
 	}
-	runes := make([]rune, max(count, 0))
-	for i := range runes {
-		runes[i] = rune(must(f.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: s.text, Index: i})).Unicode)
-	}
+	runes := s.characters(max(count, 0))
 	s.mixed = slices.ContainsFunc(runes, layout.FromRight)
 	for i, r := range runes {
 		switch {
@@ -62,6 +60,10 @@ func (f *file) readWords(ref requests.Page, p *page) {
 		case r < ' ' || r == unicode.ReplacementChar || unicode.Is(unicode.Co, r),
 			r > unicode.MaxASCII && must(f.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: s.text, Index: i})).HasUnicodeMapError:
 			p.unmapped++
+		case !s.mixed && len(s.glyphs) > 0 && isAlphabetic(r) && i+1 < count && isAlphabetic(runes[i+1]):
+			// Calls are what a page costs, and a word's ends are enough to place it.
+			last := &s.glyphs[len(s.glyphs)-1]
+			last.runes = append(last.runes, r)
 		default:
 			s.add(i, r)
 		}
@@ -69,6 +71,21 @@ func (f *file) readWords(ref requests.Page, p *page) {
 	s.end()
 	must(f.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: s.text}))
 }
+
+// characters asks for each in turn only if PDFium's text leaves some out, so that its indexes do not match.
+func (s *speller) characters(count int) []rune {
+	all, err := s.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: s.text, Count: count})
+	if err == nil && utf8.RuneCountInString(all.Text) == count {
+		return []rune(all.Text)
+	}
+	runes := make([]rune, count)
+	for i := range runes {
+		runes[i] = rune(must(s.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: s.text, Index: i})).Unicode)
+	}
+	return runes
+}
+
+func isAlphabetic(r rune) bool { return r > ' ' && r < 0x530 && unicode.IsPrint(r) }
 
 func (s *speller) add(i int, r rune) {
 	drawn := boxOf(must(s.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: s.text, Index: i})).Rect)
@@ -80,13 +97,13 @@ func (s *speller) add(i int, r rune) {
 		g.runes = append(g.runes, r)
 		return
 	} else if at := drawn.Turned(s.turn); n > 0 && !unicode.IsMark(r) {
-		apart := at.Gap(s.glyphs[n-1].Box) > s.size/2 && (!s.mixed || at.Gap(around(s.glyphs[max(0, n-30):])) > s.size/2)
+		apart := at.Gap(s.glyphs[n-1].Box) > s.size*(1.5*float64(len(s.glyphs[n-1].runes))-1) && (!s.mixed || at.Gap(around(s.glyphs[max(0, n-30):])) > s.size/2)
 		if apart || at.Top > s.baseline || at.Bottom < s.baseline-s.size/3 {
 			s.end()
 		}
 	}
-	if len(s.glyphs) == 0 {
-		// Calls are what a page costs, and a character as high as the last is in the same font.
+	// A character at the same height as the last is on its baseline, and one as tall is in its font.
+	if len(s.glyphs) == 0 && (s.size == 0 || s.turn != 0 || drawn.Top != s.last.Top || drawn.Bottom != s.last.Bottom) {
 		if s.size == 0 || s.turn != 0 || math.Abs(drawn.Height()-s.last.Height()) > 0.01 {
 			s.readFont(i, drawn)
 		}
