@@ -80,7 +80,7 @@ func Direct(ctx context.Context, secrets *secret.Vault, project string, def *def
 	for attempt := int64(1); ; attempt++ {
 		err := call(fill)
 		failure, ok := errors.AsType[*Error](err)
-		if !ok {
+		if _, local := def.Spec.(Local); !ok || local || def.Spec == nil { // the built-in default has no definition
 			return err
 		}
 		pause, err := caller{def: def}.weigh(failure, attempt)
