@@ -135,7 +135,7 @@ func newTable(name string, rows [][]string, o Options) Table {
 		if len(o.Mask) > 0 {
 			o.maskRow(t.Columns, row)
 		}
-		t.Rows[r] = append(row[:len(row):len(row)], make([]string, len(t.Columns)-len(row))...)
+		t.Rows[r] = append(slices.Clip(row), make([]string, len(t.Columns)-len(row))...)
 	}
 	return t
 }

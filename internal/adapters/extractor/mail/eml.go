@@ -106,7 +106,7 @@ func (w *walker) walkAll(parts *multipart.Reader, alternatives bool, depth int) 
 	for start := len(w.bodies); ; {
 		part, err := parts.NextRawPart()
 		if err != nil {
-			if err != io.EOF { //nolint:errorlint // a wrapped EOF is an unexpected one
+			if err != io.EOF { // a wrapped EOF is an unexpected one
 				w.file.Warnf("the message is cut short or damaged, and was read only in part")
 			}
 			return nil

@@ -89,9 +89,9 @@ func (w *workbook) cellText(cell *node, shared []string) string {
 
 // richText leaves out the guides to pronunciation that Japanese Excel keeps beside a text.
 func richText(n *node) string {
-	text := n.at("t").value()
+	texts := []string{n.at("t").value()}
 	for _, run := range n.all("r") {
-		text += run.at("t").value()
+		texts = append(texts, run.at("t").value())
 	}
-	return strings.ReplaceAll(text, "_x000D_", "") // how Excel escapes a carriage return
+	return strings.ReplaceAll(strings.Join(texts, ""), "_x000D_", "") // how Excel escapes a carriage return
 }

@@ -93,7 +93,7 @@ func (f *file) picture(ctx context.Context, index int) document.Draw {
 				Width: side, Height: side, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT,
 			}))
 			defer drawn.Cleanup()
-			_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, drawn.Result.Image) // a buffer takes all
+			_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, drawn.Result.RenderedImage) // a buffer takes all
 		})
 		if err != nil || out.Len() < 3<<20 {
 			return "image/png", out.Bytes(), err

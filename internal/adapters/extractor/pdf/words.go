@@ -60,7 +60,7 @@ func (f *file) readWords(ref requests.Page, p *page) {
 		case r < ' ' || r == unicode.ReplacementChar || unicode.Is(unicode.Co, r),
 			r > unicode.MaxASCII && must(f.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: s.text, Index: i})).HasUnicodeMapError:
 			p.unmapped++
-		case !s.mixed && len(s.glyphs) > 0 && isAlphabetic(r) && i+1 < count && isAlphabetic(runes[i+1]):
+		case !s.mixed && len(s.glyphs) > 0 && i+1 < count && isAlphabetic(runes[i-1]) && isAlphabetic(r) && isAlphabetic(runes[i+1]):
 			// Calls are what a page costs, and a word's ends are enough to place it.
 			last := &s.glyphs[len(s.glyphs)-1]
 			last.runes = append(last.runes, r)

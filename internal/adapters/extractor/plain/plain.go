@@ -37,11 +37,12 @@ func layOut(text string, o document.Options) (string, error) {
 	indented := jsontext.NewEncoder(&out, lenient, jsontext.WithIndent("  "))
 	for {
 		token, err := in.ReadToken()
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return out.String(), nil
-		} else if err != nil {
+		case err != nil:
 			return "", err
-		} else if in.StackDepth() > maxIndent || out.Len() > document.MaxText {
+		case in.StackDepth() > maxIndent || out.Len() > document.MaxText:
 			return "", errors.New("too large to indent")
 		}
 		if token.Kind() == '"' && len(o.Mask) > 0 { // once written, an escape such as \n would join a number and hide it

@@ -115,7 +115,7 @@ func linesOf(phrases []phrase) (lines []line) {
 }
 
 func isBullet(text string) bool {
-	return utf8.RuneCountInString(text) == 1 && strings.Contains("•◦▪■●○‣", text) || text == "[x]" || text == "[ ]"
+	return utf8.RuneCountInString(text) == 1 && strings.ContainsAny(text, "•◦▪■●○‣") || text == "[x]" || text == "[ ]"
 }
 
 // isMarker holds for what begins an item of a list, such as a bullet, "3." or "(b)".
