@@ -54,7 +54,8 @@ func readXLS(ctx context.Context, f *document.File) ([]document.Sheet, error) {
 		return nil, document.Damaged(err)
 	}
 	b := binaryBook{workbook: newWorkbook(), names: map[int]string{}}
-	for at, depth := 0, 0; at+4 <= len(stream) && b.err == nil; {
+	depth := 0
+	for at := 0; at+4 <= len(stream) && b.err == nil; {
 		kind, r, next := nextRecord(stream, at)
 		switch {
 		case kind == recBOF:
@@ -75,6 +76,9 @@ func readXLS(ctx context.Context, f *document.File) ([]document.Sheet, error) {
 		if at = next; ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
+	}
+	if b.err == nil && (depth != 0 || len(b.sheets) < max(len(b.names), 1)) {
+		return nil, document.Damaged(errors.New("a sheet is missing or cut short"))
 	}
 	return b.sheets, b.err
 }
@@ -98,8 +102,10 @@ func (b *binaryBook) global(kind int, r *record) {
 		b.from1904 = r.uint(2) == 1
 	case recBoundSheet8:
 		at := r.uint(4)
-		r.skip(2)
-		b.names[at] = r.text(r.uint(1))
+		const module = 6 // of macros, which has no records
+		if r.skip(1); r.uint(1) != module {
+			b.names[at] = r.text(r.uint(1))
+		}
 	case recFormat:
 		id := r.uint(2)
 		b.codes[id] = r.text(r.uint(2))
