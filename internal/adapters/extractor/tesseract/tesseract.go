@@ -44,7 +44,7 @@ func Recognize(ctx context.Context, picture func() ([]byte, error), languages []
 	cmd := exec.CommandContext(ctx, program, "stdin", "stdout", "--psm", "1", "-l", cmp.Or(strings.Join(languages, "+"), "eng"),
 		"-c", "tessedit_create_hocr=1")
 	var complaints strings.Builder
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(image), &complaints
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(enlarged(image)), &complaints
 	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // its threads spin, and are slower than one on a busy machine
 	text, err := cmd.Output()
 	for line := range strings.Lines(complaints.String()) {
