@@ -43,7 +43,7 @@ func TestAnswersCarryCitations(t *testing.T) {
 		run := w.Run(say("Can I get a refund?"))
 		answered(t, run, "See [1].")
 		equal(t, "citations", w.Get(run.ID).Citations, []apptest.Citation{{
-			Number: 1, Document: "returns.md", Passage: "# Returns\n\nUnused items can be sent back within 30 days for your money back.",
+			Number: 1, Cited: true, Document: "returns.md", Passage: "# Returns\n\nUnused items can be sent back within 30 days for your money back.",
 		}})
 		contains(t, w.model.Last().Tools[0].Function.Description, "Shop rules.")
 
@@ -51,7 +51,7 @@ func TestAnswersCarryCitations(t *testing.T) {
 		run = w.Run(say("When are salaries paid?"))
 		answered(t, run, "See [3].")
 		lacks(t, "what the model read", w.model.Last().Body, "Friday")
-		equal(t, "from an earlier turn", documentsOf(w.Run(say("repeat [1] and [99]"))), []string{"returns.md"})
+		equal(t, "from an earlier turn", documentsOf(w.Run(say("repeat [1-2] and [99]"))), []string{"returns.md", "delivery.md"})
 		equal(t, "for staff", documentsOf(w.Run(withField(as("u1", say("When are salaries paid?")), "groups", []string{"staff"}))), []string{"staff/pay.md"})
 		contains(t, command(w.Client, "").OK(t, "run", "support", "refund"), "See [1].\n[1] returns.md: # Returns")
 	})

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -16,10 +17,13 @@ type embeddings struct {
 	*apptest.Shop
 	texts  atomic.Int64
 	status atomic.Int64
+	// refuses is a phrase for which it fails.
+	refuses atomic.Pointer[string]
 }
 
 func newEmbeddings(t *testing.T) *embeddings {
 	e := &embeddings{Shop: apptest.NewShop(t)}
+	e.refuses.Store(new("poison"))
 	e.Handle("/embeddings", func(w http.ResponseWriter, r *http.Request) {
 		var (
 			asked struct {
@@ -30,8 +34,8 @@ func newEmbeddings(t *testing.T) *embeddings {
 			data []object
 		)
 		_ = json.NewDecoder(r.Body).Decode(&asked)
-		if status := e.status.Load(); status != 0 || strings.Contains(fmt.Sprint(asked.Input), "poison") {
-			http.Error(w, `{"error": {"message": "no vectors today"}}`, int(max(status, http.StatusBadRequest)))
+		if status := e.status.Load(); status != 0 || strings.Contains(fmt.Sprint(asked.Input), *e.refuses.Load()) {
+			http.Error(w, `{"error": {"message": "no vectors today"}}`, int(cmp.Or(status, http.StatusUnprocessableEntity)))
 			return
 		}
 		_, _ = fmt.Sscanf(asked.Model, "d%d", &size)
@@ -125,4 +129,77 @@ func TestEmbeddersFailureLosesNothing(t *testing.T) {
 	states := w.add(object{"name": "bad", "text": "poison"}, object{"name": "good", "text": "fine"})
 	equal(t, "statuses", []string{states[0].Status, states[1].Status}, []string{"failed", "ready"})
 	equal(t, "found", w.finds(object{}), "d0 d1 good")
+}
+
+// hosted starts a world whose base has these fields and documents, on an embedder that the test controls.
+func hosted(t *testing.T, db apptest.Database, fields string, documents ...object) (world, *embeddings) {
+	w, e := newWorld(t, db, librarian), newEmbeddings(t)
+	w.Apply(e.define(16))
+	return withPolicies(w, "embedding: vectors, "+fields, documents...), e
+}
+
+func (w world) texts(query string) (all []string) {
+	for _, p := range w.search(query, object{"vector_weight": 0, "top_k": 1000}) {
+		all = append(all, p.Row+" "+p.Text)
+	}
+	return all
+}
+
+func TestTableIsReplacedWholeOrNotAtAll(t *testing.T) {
+	onEach(t, func(t *testing.T, db apptest.Database) {
+		table := func(word string) object {
+			text := "id,note\n"
+			for i := range 200 {
+				text += fmt.Sprintf("r%d,%s\n", i, word)
+			}
+			return object{"name": "t.csv", "text": text}
+		}
+		w, _ := hosted(t, db, "rows: {key: id}", table("public"))
+		bad := object{"name": "t.csv", "acl": []string{"hr"}, "text": table("salary")["text"].(string) + "z,poison\n"}
+		w.Do("POST "+policies+"/documents?wait=true", object{"documents": []object{bad}}).Refused(http.StatusUnprocessableEntity)
+		withPolicies(w, "embedding: vectors, rows: {key: id}, chunks: {size: 128}").settled(t)
+		equal(t, "old and new rows", []int{len(w.texts("public")), len(w.texts("salary"))}, []int{200, 0})
+		w.add(table("fresh"))
+		equal(t, "after a good replacement", []int{len(w.texts("public")), len(w.texts("fresh"))}, []int{0, 200})
+	})
+}
+
+func TestNewMaskAndColumnsReachWhatIsStored(t *testing.T) {
+	t.Parallel()
+	w, e := hosted(t, apptest.SQLite(t), "rows: {key: email}",
+		object{"name": "t.csv", "text": "email,ssn,pay,team\none@example.com,,10,red\ntwo@example.com,,20,blue"},
+		object{"name": "note", "text": "Team mail goes to one@example.com"})
+	e.refuses.Store(new("mail goes")) // which must not keep the old text searchable
+	withPolicies(w, "embedding: vectors, mask: [email, us_ssn], rows: {key: email, columns: [ssn, team]}").settled(t)
+	w.Do("POST "+policies+"/tables/t.csv/rows", object{"cells": object{"email": "three@example.com", "ssn": 536221234, "team": "green"}}).OK()
+	found := w.texts("team")
+	equal(t, "found", len(found), 4)
+	for _, gone := range []string{"example.com", "536221234", "pay"} {
+		lacks(t, "the results", fmt.Sprint(found), gone)
+	}
+	contains(t, w.Do("GET "+policies+"/documents/note", nil).Body, "words alone")
+}
+
+func TestNewBaseInheritsNothingAndLosesNothing(t *testing.T) {
+	onEach(t, func(t *testing.T, db apptest.Database) {
+		w, e := hosted(t, db, "", numbered(300)...)
+		gate := e.Hold("/embeddings")
+		w.Do("POST "+policies+"/documents", object{"documents": []object{{"name": "late", "text": "late"}}}).OK()
+		gate.Await(1)
+		w.Do("DELETE /api/v1/definitions/knowledge/policies", nil).OK()
+		withPolicies(w, "embedding: vectors")
+		equal(t, "at once", w.texts("document"), nil)
+		gate.Open()
+		equal(t, "an upload like an old one", w.add(numbered(1)...)[0], state{Name: "d0", Status: "ready", Chunks: 1})
+		equal(t, "found", w.finds(object{}), "d0")
+	})
+}
+
+func TestPinnedBaseIsSearchedWithItsPresentEmbedder(t *testing.T) {
+	t.Parallel()
+	w, e := hosted(t, apptest.SQLite(t), "", numbered(1)...)
+	w.Apply("{kind: agent, name: support, model: main, knowledge: {use: [policies@1], keyword_weight: 0}}")
+	w.Apply(strings.Replace(e.define(24), "vectors", "wider", 1))
+	withPolicies(w, "embedding: wider").settled(t)
+	equal(t, "citations", documentsOf(w.Run(say("anything"))), []string{"d0"})
 }

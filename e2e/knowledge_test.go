@@ -134,6 +134,9 @@ func TestFiltersAndAccessLists(t *testing.T) {
 			{object{"tags": []string{"{{variables.region}}"}, "variables": object{"region": "eu"}}, "returns.md"},
 			{object{"tags": []string{"{{variables.region}}"}}, ""},
 			{object{"metadata": object{"year": "{{variables.year}}"}}, ""},
+			{object{"metadata": object{"year": object{"ne": "{{variables.year}}"}}}, ""},
+			{object{"metadata": object{"year": "{{variables.year}}"}, "variables": object{"year": object{}}}, ""},
+			{object{"metadata": object{"year": "{{variables.year}}"}, "variables": object{"year": []int{2024}}}, "delivery.md"},
 			{object{"min_similarity": 0.9}, ""},
 		} {
 			equal(t, fmt.Sprint(c.settings), w.finds(c.settings), c.want)

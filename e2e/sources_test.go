@@ -84,3 +84,27 @@ func TestSiteIsCrawledWithinBounds(t *testing.T) {
 	withPolicies(w, "sources: [{type: site, url: '"+w.shop.URL+"/docs/', max_pages: 1}]")
 	contains(t, w.settled(t).Problems[0], "max_pages")
 }
+
+func TestSourcesFailClosed(t *testing.T) {
+	t.Parallel()
+	w, _ := hosted(t, apptest.SQLite(t), "")
+	site(w, map[string]string{"/docs/": "<p>Home <a href=hr/>a</a><a href='%2e%2e/out'>b</a><a href=moved>c</a>", "/docs/hr/": "<p>Pay", "/robots.txt": "404"})
+	w.shop.Handle("/docs/moved", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/login", http.StatusFound) })
+	source := func(path, more string) string {
+		return fmt.Sprintf("{type: site, url: '%s%s', %s}", w.shop.URL, path, more)
+	}
+	finds := func(sources ...string) string {
+		withPolicies(w, "embedding: vectors, sources: ["+strings.Join(sources, ",")+"]").settled(t)
+		return strings.ReplaceAll(w.finds(object{}), w.shop.URL, "")
+	}
+	equal(t, "where two overlap", finds(source("/docs/", ""), source("/docs/hr/", "acl: [hr]")), "/docs/")
+	equal(t, "requests outside", len(w.shop.Visits())-w.shop.Count("/robots.txt")-w.shop.Count("/docs/")-w.shop.Count("/docs/hr/"), 1)
+
+	w.shop.Handle("/docs/", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/login", http.StatusFound) })
+	contains(t, w.refreshed(t).Problems[0], "redirects to /login")
+	contains(t, w.finds(object{}), "/docs/")
+	equal(t, "restricted while it cannot be read", finds(source("/docs/", "acl: [staff]")), "")
+
+	w.Do("POST /api/v1/apply", "{kind: knowledge, name: k, sources: [{type: folder, path: /a}, {type: folder, path: /a/hr, acl: [hr]}]}").
+		Refused(http.StatusUnprocessableEntity, "would not hold")
+}

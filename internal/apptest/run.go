@@ -19,6 +19,7 @@ type Run struct {
 type Citation struct {
 	Number, Page      int
 	Document, Passage string
+	Cited             bool
 }
 
 // Text returns the output: a string without its quotes, null as nothing, and all else as JSON.

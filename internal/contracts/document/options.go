@@ -74,9 +74,12 @@ func (o Options) Masked(text string) string {
 
 func (o Options) maskRow(columns, cells []string) {
 	for i := range min(len(columns), len(cells)) {
-		cells[i] = o.maskAfter(strings.Trim(columns[i], "| ")+": ", cells[i])
+		cells[i] = o.MaskedCell(strings.Trim(columns[i], "| "), cells[i])
 	}
 }
+
+// MaskedCell is [Options.Masked] for a cell, whose column's name may tell what a bare number is.
+func (o Options) MaskedCell(column, cell string) string { return o.maskAfter(column+": ", cell) }
 
 func (o Options) maskAfter(label, text string) string {
 	return personal.Cover(text, personal.FindAfter(label, text, o.Mask))

@@ -27,6 +27,8 @@ type Error struct {
 	Cause Cause
 	// Detail says what happened, in the provider's words where it gave any.
 	Detail string
+	// Status is the HTTP status, if there was a response.
+	Status int
 	// RetryAfter is the pause that the provider asked for, if any.
 	RetryAfter time.Duration
 }

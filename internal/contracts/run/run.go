@@ -59,6 +59,7 @@ type Citation struct {
 	Row       string `json:"row,omitempty"`
 	Page      int    `json:"page,omitzero"`
 	Passage   string `json:"passage"`
+	Cited     bool   `json:"cited" doc:"The answer refers to it. Otherwise the model was only shown it."`
 }
 
 // Usage is what a step or a run consumed.

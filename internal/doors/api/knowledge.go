@@ -34,7 +34,7 @@ type DocumentName struct {
 type StoredDocument struct {
 	knowledge.Document
 	knowledge.Labels
-	Text string `json:"text"`
+	Text string `json:"text,omitempty"`
 }
 
 // searchRequest asks for passages. The settings are over the base's own.
@@ -62,6 +62,11 @@ var searchCheck = sync.OnceValue(func() *schema.Validator { return schema.MustCo
 type searchInput struct {
 	BaseName
 	Body SearchBody
+}
+
+type getDocumentInput struct {
+	DocumentName
+	Text bool `query:"text" doc:"Add its labels and its text."`
 }
 
 type listDocumentsInput struct {
@@ -114,9 +119,15 @@ func (s *Server) knowledgeRoutes() {
 		}))
 
 	handle(s, call{"GET" + document, "getDocument", "Get a document's status and text, whatever its access list", auth.Build},
-		onBase(s, func(ctx context.Context, _ auth.Caller, b knowledge.Base, in *DocumentName) (*reply[StoredDocument], error) {
-			state, labels, text, err := b.Get(ctx, in.Document)
-			return answer(StoredDocument{state, labels, text}, err)
+		onBase(s, func(ctx context.Context, _ auth.Caller, b knowledge.Base, in *getDocumentInput) (*reply[StoredDocument], error) {
+			var (
+				d   StoredDocument
+				err error
+			)
+			if d.Document, err = b.Get(ctx, in.Document); err == nil && in.Text {
+				d.Labels, d.Text, err = b.Text(ctx, in.Document)
+			}
+			return answer(d, err)
 		}))
 
 	handle(s, call{"DELETE" + document, "deleteDocument", "Delete a document", auth.Build},

@@ -89,9 +89,12 @@ func (c *ingestCmd) gather(p *Program) (files []localFile, err error) {
 	from := map[string]string{}
 	add := func(dir, path string) {
 		name, whole := c.Prefix+path, filepath.Join(dir, path)
-		if other, taken := from[name]; !taken {
+		switch other, bad := from[name], knowledge.CheckName(name); {
+		case bad != nil:
+			c.fail(p, name, bad.Error())
+		case other == "":
 			files, from[name] = append(files, localFile{os.DirFS(dir), path, name}), whole
-		} else if other != whole {
+		case other != whole:
 			err = fmt.Errorf("%s and %s would both be named %s; ingest them apart, with --prefix", other, whole, name)
 		}
 	}

@@ -37,8 +37,11 @@ func (s *screen) show(e run.Event) {
 		if len(e.Run.Output) > 0 && e.Run.Output[0] != '"' { // JSON must stay fit for a pipe
 			sources = s.Err
 		}
-		for _, c := range e.Run.Citations {
+		for i, c := range e.Run.Citations {
 			s.endLine()
+			if i == 0 && !c.Cited {
+				fmt.Fprintln(sources, "Consulted:")
+			}
 			fmt.Fprintf(sources, "[%d] %s: %s\n", c.Number, place(c.Document, c.Page, ""), brief(c.Passage, 100))
 		}
 		if e.Run.Blocked != "" {

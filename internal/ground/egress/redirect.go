@@ -3,6 +3,7 @@ package egress
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -32,23 +33,28 @@ func redirect(req *http.Request, resp *http.Response) *http.Request {
 	return next.WithContext(req.Context())
 }
 
-type hostsKey struct{}
+type ruleKey struct{}
 
 // RedirectOnlyTo returns a context in which a redirect to any host but these fails with [*Strayed].
 func RedirectOnlyTo(ctx context.Context, hosts ...string) context.Context {
-	return context.WithValue(ctx, hostsKey{}, hosts)
+	return RedirectIf(ctx, func(to *url.URL) bool {
+		return slices.ContainsFunc(hosts, func(allowed string) bool { return strings.EqualFold(allowed, to.Hostname()) })
+	})
 }
 
-// Strayed is a redirect that [RedirectOnlyTo] did not allow.
+// RedirectIf returns a context in which a redirect that is not allowed fails with [*Strayed].
+func RedirectIf(ctx context.Context, allowed func(*url.URL) bool) context.Context {
+	return context.WithValue(ctx, ruleKey{}, allowed)
+}
+
+// Strayed is a redirect that [RedirectIf] did not allow.
 type Strayed struct{ Host string }
 
 func (s *Strayed) Error() string { return "the server redirects to another site, " + s.Host }
 
 func checkRedirect(next *http.Request) error {
-	hosts, limited := next.Context().Value(hostsKey{}).([]string)
-	host := next.URL.Hostname()
-	if limited && !slices.ContainsFunc(hosts, func(allowed string) bool { return strings.EqualFold(allowed, host) }) {
-		return &Strayed{host}
+	if allowed, limited := next.Context().Value(ruleKey{}).(func(*url.URL) bool); limited && !allowed(next.URL) {
+		return &Strayed{next.URL.Hostname()}
 	}
 	return nil
 }

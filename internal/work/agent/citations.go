@@ -88,7 +88,8 @@ func (a *stint) noteSources(c *call) (sources []source) {
 	case c.offer.searches:
 		sources = parseSources([]byte(c.told.whole))
 	case c.offer.Offer != nil && c.offer.Offer.Use.Kind == kind:
-		sources = slices.DeleteFunc(searchesBelow(c.scope), func(s source) bool { return !slices.Contains(numbersIn(c.told.whole), s.Number) })
+		cites := refersTo(c.told.whole)
+		sources = slices.DeleteFunc(searchesBelow(c.scope), func(s source) bool { return !cites(s.Number) })
 	}
 	guards := a.voice.Guards.At(guardrail.ToolResults).And(a.voice.Guards.At(guardrail.Output)) // the user is shown them
 	for _, s := range sources {
@@ -100,16 +101,20 @@ func (a *stint) noteSources(c *call) (sources []source) {
 }
 
 var (
-	marker = regexp.MustCompile(`[\[【]\d{1,9}(?:[,;] *\d{1,9})*[\]】]`)
-	digits = regexp.MustCompile(`\d+`)
+	marker = regexp.MustCompile(`[\[【]\d{1,9}(?:(?:[,;] *|[-–])\d{1,9})*[\]】]`)
+	span   = regexp.MustCompile(`(\d+)(?:[-–](\d+))?`)
 )
 
-func numbersIn(text string) (numbers []int) {
-	for _, written := range digits.FindAllString(strings.Join(marker.FindAllString(text, -1), ""), -1) {
-		n, _ := strconv.Atoi(written)
-		numbers = append(numbers, n)
+// refersTo returns a test of whether a text cites a number, as in [1], [1, 2] or [1-3].
+func refersTo(text string) func(number int) bool {
+	spans := span.FindAllStringSubmatch(strings.Join(marker.FindAllString(text, -1), ""), -1)
+	return func(number int) bool {
+		return slices.ContainsFunc(spans, func(m []string) bool {
+			first, _ := strconv.Atoi(m[1])
+			last, _ := strconv.Atoi(cmp.Or(m[2], m[1]))
+			return first <= number && number <= last
+		})
 	}
-	return numbers
 }
 
 // cited returns the passages that an answer refers to or, if it refers to none, all that its turn found.
@@ -118,8 +123,11 @@ func (a *stint) cited(text string) []run.Citation {
 	if len(known) == 0 {
 		return nil
 	}
-	numbers := numbersIn(text)
-	cited := slices.DeleteFunc(known, func(c run.Citation) bool { return !slices.Contains(numbers, c.Number) })
+	cites := refersTo(text)
+	cited := slices.DeleteFunc(known, func(c run.Citation) bool { return !cites(c.Number) })
+	for i := range cited {
+		cited[i].Cited = true
+	}
 	if len(cited) == 0 {
 		cited = slices.Clone(a.Sources)
 	}

@@ -85,9 +85,9 @@ type inUse struct {
 // shelves lists the agent's bases, and then its persona's. What the agent sets holds for those too.
 func (a *stint) shelves() (all []inUse) {
 	own := &a.Knowledge
-	for owner, k := range []*Knowledge{own, &a.persona.Knowledge} {
+	for _, k := range []*Knowledge{own, &a.persona.Knowledge} {
 		when := cmp.Or(own.When, k.When, needed)
-		if own.From == []string{"persona", "agent"}[owner] || when == "never" {
+		if when == "never" || k == own && own.From == "persona" || k != own && own.From == "agent" {
 			continue
 		}
 		for _, s := range k.Use {

@@ -39,6 +39,7 @@ type crawler struct {
 	Plan
 	net    *egress.Guard
 	site   *url.URL // the start, after any redirects
+	below  string   // the path that it stays within
 	robots *robotstxt.RobotsData
 	queue  []stop
 	known  map[string]bool
@@ -54,14 +55,23 @@ func Pages(ctx context.Context, net *egress.Guard, plan Plan) iter.Seq2[document
 			yield(document.Source{}, err)
 			return
 		}
-		ctx := egress.RedirectOnlyTo(ctx, c.site.Hostname())
+		ctx := egress.RedirectIf(ctx, c.within)
 		at := stop{c.site, 0, plan.Sitemap}
+		left := plan.MaxPages - 1
+		if plan.Sitemap { // which is not a page
+			left++
+		}
 		// Each request counts, or a site of endless redirects, errors or sitemaps would never be done with.
-		for requests := 1; ctx.Err() == nil; requests++ {
-			if page, err := c.take(at, file, err); (err != nil || page.Name != "") && !yield(page, err) || len(c.queue) == 0 {
-				return
+		for ; ctx.Err() == nil; left-- {
+			page, failure := c.take(at, file, err)
+			if failure != nil || page.Name != "" {
+				if !yield(page, failure) {
+					return
+				}
 			}
-			if requests > plan.MaxPages || requests == plan.MaxPages && !plan.Sitemap {
+			if len(c.queue) == 0 {
+				return
+			} else if left == 0 {
 				yield(document.Source{}, ErrLimit)
 				return
 			}
@@ -76,7 +86,13 @@ func (c *crawler) begin(ctx context.Context) (fetch.File, error) {
 	if err != nil {
 		return file, err
 	}
-	c.site = file.URL
+	c.site, c.below = file.URL, "/"
+	if start, _ := url.Parse(c.Start); !c.Sitemap { // which has just been fetched
+		if c.below = path.Clean("/" + start.Path); path.Ext(c.below) != "" {
+			c.below = path.Dir(c.below)
+		}
+		c.below = strings.TrimSuffix(c.below, "/") + "/"
+	}
 	c.known[c.site.String()] = true
 	rules, err := fetch.Get(ctx, c.net, c.site.ResolveReference(&url.URL{Path: "/robots.txt"}).String())
 	if refusal, ok := errors.AsType[fetch.Refusal](err); err != nil && (!ok || refusal.Status >= http.StatusInternalServerError) {
@@ -87,6 +103,8 @@ func (c *crawler) begin(ctx context.Context) (fetch.File, error) {
 	}
 	if !c.robots.TestAgent(c.site.RequestURI(), fetch.Agent) {
 		return file, errors.New("its robots.txt does not let " + fetch.Agent + " read it")
+	} else if !c.within(c.site) { // as to a page for signing in
+		return file, fmt.Errorf("it redirects to %s, which is not below it", c.site.Path)
 	}
 	return file, nil
 }
@@ -130,19 +148,18 @@ func (c *crawler) add(base *url.URL, address string, depth int, sitemap bool) {
 
 // admits reports whether an address is new and within bounds, and remembers it.
 func (c *crawler) admits(to *url.URL) bool {
-	below := "/"
-	if !c.Sitemap {
-		if below = c.site.Path; path.Ext(below) != "" {
-			below = path.Dir(below)
-		}
-	}
-	below = strings.TrimSuffix(below, "/") + "/"
-	if to.Scheme != c.site.Scheme || !strings.EqualFold(to.Host, c.site.Host) || to.User != nil || c.known[to.String()] ||
-		!strings.HasPrefix(to.Path+"/", below) || !c.robots.TestAgent(to.RequestURI(), fetch.Agent) {
+	if c.known[to.String()] || !c.within(to) {
 		return false
 	}
 	c.known[to.String()] = true
 	return true
+}
+
+// within judges the path as a server would read it, with any encoded dots undone.
+func (c *crawler) within(to *url.URL) bool {
+	cleaned := path.Clean("/" + to.Path)
+	return to.Scheme == c.site.Scheme && strings.EqualFold(to.Host, c.site.Host) && to.User == nil && strings.HasPrefix(cleaned+"/", c.below) &&
+		c.robots.TestAgent(to.RequestURI(), fetch.Agent) && c.robots.TestAgent(cleaned, fetch.Agent)
 }
 
 // isAsset reports that a link is to a picture, a script or the like, which is not worth a request.

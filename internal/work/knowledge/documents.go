@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -71,18 +70,23 @@ func (b Base) lacks(name string) error {
 	return fault.New(fault.NotFound, "%s has no document %.200q; list its documents to find the name", b.Name, name)
 }
 
-// Get returns a document's state, and its searchable text if it has any.
-func (b Base) Get(ctx context.Context, name string) (state Document, labels Labels, text string, err error) {
+// Get returns a document's state.
+func (b Base) Get(ctx context.Context, name string) (Document, error) {
 	row, err := b.document(ctx, name)
-	if err != nil || row.Recipe == "" {
-		return describe(row), labels, "", err
-	}
+	return describe(row), err
+}
+
+// Text returns what is searchable of a document, if anything is. A table has rows in place of text.
+func (b Base) Text(ctx context.Context, name string) (Labels, string, error) {
 	c, err := b.content(ctx, name)
-	return describe(row), c.Labels, c.Markdown(), err
+	if fault.KindOf(err) == fault.NotFound {
+		return Labels{}, "", nil
+	}
+	return c.Labels, c.Markdown(), err
 }
 
 func (b Base) document(ctx context.Context, name string) (row query.Document, err error) {
-	if checkName(name) != nil {
+	if CheckName(name) != nil {
 		return row, b.lacks(name)
 	}
 	if row, err = b.library.runs.DB.Read.GetDocument(ctx, b.Project, b.Name, name); db.Missing(err) {
@@ -93,7 +97,7 @@ func (b Base) document(ctx context.Context, name string) (row query.Document, er
 
 // List returns up to most documents that come after a name, of one status or of any.
 func (b Base) List(ctx context.Context, status, after string, most int) ([]Document, error) {
-	if after != "" && checkName(after) != nil {
+	if after != "" && CheckName(after) != nil {
 		return nil, fault.New(fault.Invalid, "the cursor is not one that a list gave")
 	}
 	rows, err := b.library.runs.DB.Read.ListDocuments(ctx, query.ListDocumentsParams{
@@ -130,17 +134,26 @@ func (b Base) Status(ctx context.Context) (s Status, err error) {
 	if err != nil && !db.Missing(err) {
 		return s, err
 	}
+	if base.Doomed {
+		return s, nil
+	}
 	s.Trouble, s.Refreshing = string(base.Trouble), b.refreshIn(base) == 0
-	if s.Problems = slices.Collect(strings.FieldsFuncSeq(string(base.Problems), func(r rune) bool { return r == '\n' })); base.Refreshed > 0 {
+	if len(base.Problems) > 0 {
+		s.Problems = strings.Split(string(base.Problems), "\n")
+	}
+	if base.Refreshed > 0 {
 		s.Refreshed = db.Time(base.Refreshed)
 	}
 	counts, err := read.CountDocuments(ctx, b.Project, b.Name)
+	byStatus := map[string]int64{}
 	for _, count := range counts {
-		*map[string]*int64{ready: &s.Ready, pending: &s.Pending, failed: &s.Failed}[count.Status] += count.Documents
-		if s.Chunks += count.Chunks; count.Recipe != "" && count.Recipe != e.recipe() {
+		byStatus[count.Status] += count.Documents
+		s.Chunks += count.Chunks
+		if count.Recipe != "" && count.Recipe != e.recipe() {
 			s.Reindexing += count.Documents
 		}
 	}
+	s.Ready, s.Pending, s.Failed = byStatus[ready], byStatus[pending], byStatus[failed]
 	return s, err
 }
 
@@ -170,8 +183,7 @@ func (l *Library) delete(ctx context.Context, b index.Base, name string) error {
 		}
 		ids := idsOf(rows)
 		err = l.index.Write(ctx, b, nil, append(rowKeys(name, ids), name), func(ctx context.Context, tx db.Tx) error {
-			_, err := tx.DeleteDocument(ctx, b.Project, b.Name, name)
-			if err = cmp.Or(err, tx.DeleteUpload(ctx, b.Project, b.Name, name), tx.DeleteContent(ctx, b.Project, b.Name, name)); err != nil {
+			if err := deleteDocument(ctx, tx, b, name); err != nil {
 				return err
 			}
 			if _, err := deleteRows(ctx, tx, b, name, ids); err != nil {
@@ -188,4 +200,9 @@ func (l *Library) delete(ctx context.Context, b index.Base, name string) error {
 			return err
 		}
 	}
+}
+
+func deleteDocument(ctx context.Context, tx db.Tx, b index.Base, name string) error {
+	_, err := tx.DeleteDocument(ctx, b.Project, b.Name, name)
+	return cmp.Or(err, tx.DeleteUpload(ctx, b.Project, b.Name, name), tx.DeleteContent(ctx, b.Project, b.Name, name))
 }

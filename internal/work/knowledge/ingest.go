@@ -1,12 +1,10 @@
 package knowledge
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
 
-	"beadle/internal/contracts/model"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
 	"beadle/internal/ground/schema"
@@ -37,8 +35,10 @@ type intake struct {
 	query.Document
 	content content
 	chunks  []chunk.Chunk
-	// rows are a table's new rows. When it is only being indexed again, there are none.
+	// rows are a table's.
 	rows []Row
+	// caveat is added to its warnings.
+	caveat string
 }
 
 // ingest makes some of the documents searchable, and at least one. Its error is not their fault: a
@@ -52,55 +52,53 @@ func (b Base) ingest(ctx context.Context, e embedder, waiting []query.Document) 
 	var batch []*intake
 	for i, chunks := 0, 0; i < len(waiting) && chunks < batchSize; i++ {
 		in := &intake{Document: waiting[i]}
-		if err = b.read(ctx, in); err == nil && in.content.Columns != nil {
-			err = b.ingestTable(ctx, e, ruler, in)
-		} else if err == nil {
+		switch err = b.read(ctx, in); {
+		case errors.As(err, new(unreadable)) && ctx.Err() == nil:
+			err = b.fail(ctx, in, err)
+		case err != nil:
+		case in.content.Columns != nil:
+			err = b.alone(ctx, e, in, func(e embedder) error { return b.storeTable(ctx, e, ruler, in) })
+		default:
 			in.chunks = chunk.Split(in.content.Document, b.Chunks, ruler)
 			batch, chunks = append(batch, in), chunks+len(in.chunks)
 		}
-		if err = b.blame(ctx, e, in, err); err != nil {
+		if err != nil && !errors.Is(err, errMoved) {
 			return err
 		}
 	}
-	if err := b.store(ctx, e, batch); !documentsFault(err) {
+	if err := b.store(ctx, e, batch); !errors.Is(err, errMoved) && !e.refused(ctx, err) {
 		return err
 	}
-	for _, in := range batch { // alone, to find which it was
-		if err := b.blame(ctx, e, in, b.store(ctx, e, []*intake{in})); err != nil {
+	for _, in := range batch { // to find which it was
+		err := b.alone(ctx, e, in, func(e embedder) error { return b.store(ctx, e, []*intake{in}) })
+		if err != nil && !errors.Is(err, errMoved) {
 			return err
 		}
 	}
 	return nil
 }
 
-func documentsFault(err error) bool {
-	if failure, ok := errors.AsType[*model.Error](err); ok {
-		return failure.Cause == model.TooLong || failure.Cause == model.Filtered || failure.Cause == model.Rejected
+// alone stores one document, and deals with the embedder's refusal of it. An upload then fails. One that is
+// being indexed again goes in without vectors, so that its new masking holds.
+func (b Base) alone(ctx context.Context, e embedder, in *intake, store func(embedder) error) error {
+	err := store(e)
+	if !e.refused(ctx, err) {
+		return err
+	} else if in.Status == pending {
+		return b.fail(ctx, in, err)
 	}
-	return errors.Is(err, errMoved) || errors.As(err, new(unreadable))
+	e.wordsOnly, in.caveat = true, "it is found by its words alone: "+err.Error()
+	return store(e)
 }
 
 // unreadable is why a file cannot be taken in.
 type unreadable struct{ error }
 
-// blame marks a document as failed if err is its own fault, and otherwise returns err.
-func (b Base) blame(ctx context.Context, e embedder, in *intake, err error) error {
-	if !documentsFault(err) || ctx.Err() != nil {
-		return cmp.Or(ctx.Err(), err)
-	} else if errors.Is(err, errMoved) {
-		return nil
-	}
-	recipe := in.Recipe
-	if in.Status != pending { // or it would be tried for ever; it is still found by its words
-		recipe = e.recipe()
-	}
-	failure := b.library.runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error {
-		return b.settle(ctx, tx, in, failed, recipe, in.Chunks, err.Error())
+// fail gives up on an upload. Any earlier version stays as it is.
+func (b Base) fail(ctx context.Context, in *intake, cause error) error {
+	return b.library.runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error {
+		return b.settle(ctx, tx, in, failed, in.Recipe, in.Chunks, cause.Error())
 	})
-	if errors.Is(failure, errMoved) {
-		return nil
-	}
-	return failure
 }
 
 func (b Base) advance(ctx context.Context, in *intake, percent int, attempts int64) error {
@@ -150,8 +148,8 @@ func (b Base) store(ctx context.Context, e embedder, batch []*intake) error {
 // finish records that a document is searchable. Indexing it again does not hide that its last upload failed.
 func (b Base) finish(ctx context.Context, tx db.Tx, e embedder, in *intake, content []byte, chunks int) error {
 	status, message := in.Status, string(in.Message)
-	if status == pending {
-		status, message = ready, strings.Join(in.content.Warnings, "; ")
+	if status != failed {
+		status, message = ready, strings.Trim(strings.Join(in.content.Warnings, "; ")+"; "+in.caveat, "; ")
 	}
 	if err := b.settle(ctx, tx, in, status, e.recipe(), int64(chunks), message); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/project"
@@ -46,14 +47,21 @@ func (h hired[Job]) call(ctx context.Context, usage *run.Usage, call func(model.
 	})
 }
 
-type embedder struct{ hired[model.Embedder] }
+type embedder struct {
+	hired[model.Embedder]
+	// wordsOnly makes it give no vectors.
+	wordsOnly bool
+}
 
 func (b Base) embedder() (embedder, error) {
 	h, err := hire(b, cmp.Or(b.Embedding, project.Of(b.catalog).Models.Embedding), b.library.Embedder)
-	return embedder{h}, err
+	return embedder{hired: h}, err
 }
 
 func (e embedder) embed(ctx context.Context, usage *run.Usage, texts []string, query bool) (vectors [][]float32, err error) {
+	if e.wordsOnly {
+		return make([][]float32, len(texts)), nil
+	}
 	err = e.call(ctx, usage, func(fill model.Credentials) (tokens int64, err error) {
 		vectors, tokens, err = e.job.Embed(ctx, fill, texts, query)
 		return tokens, err
@@ -61,8 +69,20 @@ func (e embedder) embed(ctx context.Context, usage *run.Usage, texts []string, q
 	return vectors, err
 }
 
+// refused reports whether an error is the model's failure on those texts in particular, which shows in its
+// taking another.
+func (e embedder) refused(ctx context.Context, err error) bool {
+	if failure, ok := errors.AsType[*model.Error](err); !ok || failure.Status == http.StatusTooManyRequests || failure.Cause == model.Unreachable {
+		return false
+	}
+	_, err = e.embed(ctx, nil, []string{"test"}, false)
+	return err == nil
+}
+
 // recipe changes with anything that calls for the base's documents to be indexed again.
-func (e embedder) recipe() string { return shortDigest(e.job.Space(), e.base.Chunks, e.base.Mask) }
+func (e embedder) recipe() string {
+	return shortDigest(e.job.Space(), e.base.Chunks, e.base.Mask, e.base.Rows)
+}
 
 // upstream lets a caller be told of a model's failure.
 func upstream(err error) error {

@@ -25,6 +25,9 @@ func (b Base) read(ctx context.Context, in *intake) (err error) {
 		for i := range in.content.Pages {
 			in.content.Pages[i].Text = b.Masked(in.content.Pages[i].Text)
 		}
+		if err == nil && in.content.Columns != nil {
+			err = b.rereadRows(ctx, in)
+		}
 		return err
 	}
 	stored, err := l.runs.DB.Read.GetUpload(ctx, b.Project, b.Name, in.Name)
@@ -82,7 +85,7 @@ func (b Base) Preview(ctx context.Context, u Upload) (chunks []chunk.Chunk, err 
 		return nil, upstream(err)
 	}
 	c, rows, err := b.extract(ctx, u)
-	if documentsFault(err) {
+	if errors.As(err, new(unreadable)) {
 		return nil, fault.New(fault.Invalid, "%s: %w", u.Name, err)
 	}
 	for _, row := range rows {

@@ -44,19 +44,20 @@ func (b Base) PutRow(ctx context.Context, table string, row Row) (Row, error) {
 	if err != nil {
 		return row, upstream(err)
 	}
-	adding := row.ID == ""
+	adding, given := row.ID == "", row.Cells
 	err = b.editTable(ctx, table, func(in *intake) (err error) {
-		if row.Cells, err = b.tidy(row.Cells, in.content.Columns); err != nil {
+		if row.Cells, err = tidy(given, in.content.Columns); err != nil {
 			return err
 		}
-		if adding || b.Rows != nil && b.Rows.Key != "" {
-			own, err := b.Rows.identify(row.Cells)
-			if err != nil {
-				return fault.New(fault.Invalid, "%w", err)
-			} else if !adding && own != row.ID {
-				return fault.New(fault.Invalid, "the row's %s is its id, and cannot change; add a new row and delete this one", b.Rows.Key)
-			}
-			row.ID = own
+		own := Row{Cells: row.Cells}
+		if own.ID, err = b.Rows.identify(own.Cells); err != nil {
+			return fault.New(fault.Invalid, "%w", err)
+		}
+		key := own.ID
+		if b.mask(&own); adding {
+			row.ID = own.ID
+		} else if b.Rows != nil && b.Rows.Key != "" && own.ID == key && key != row.ID {
+			return fault.New(fault.Invalid, "the row's %s is its id, and cannot change; add a new row and delete this one", b.Rows.Key)
 		}
 		more := int64(0)
 		switch _, err := b.row(ctx, table, row.ID); {
@@ -67,7 +68,16 @@ func (b Base) PutRow(ctx context.Context, table string, row Row) (Row, error) {
 		case err != nil:
 			return err
 		}
-		return upstream(b.putRows(ctx, e, ruler, in, []Row{row}, b.touch(in, more)))
+		docs, err := b.embedRows(ctx, e, ruler, in, []Row{row}, func(int) error { return nil })
+		if err != nil {
+			return upstream(err)
+		}
+		return b.library.index.Write(ctx, b.Base, docs, nil, func(ctx context.Context, tx db.Tx) error {
+			if err := b.touch(in, more)(ctx, tx); err != nil {
+				return err
+			}
+			return b.setRows(ctx, tx, e, in, []Row{row})
+		})
 	})
 	return row, err
 }
@@ -125,8 +135,8 @@ func (b Base) touch(in *intake, more int64) db.Change {
 	}
 }
 
-// tidy returns cells as an upload's would be: masked, in the table's order, and without the empty ones.
-func (b Base) tidy(given schema.Map[string], columns []string) (cells schema.Map[string], err error) {
+// tidy returns cells as an upload's would be: in the table's order, and without the empty ones.
+func tidy(given schema.Map[string], columns []string) (cells schema.Map[string], err error) {
 	for _, cell := range given {
 		if !slices.Contains(columns, cell.Key) {
 			return nil, fault.New(fault.Invalid, "the table has no column %.80q%s", cell.Key, schema.Suggest(cell.Key, columns))
@@ -134,7 +144,7 @@ func (b Base) tidy(given schema.Map[string], columns []string) (cells schema.Map
 	}
 	for _, column := range columns {
 		if value, _ := given.Get(column); strings.TrimSpace(value) != "" {
-			cells.Add(column, b.Masked(clean(strings.TrimSpace(value))))
+			cells.Add(column, clean(strings.TrimSpace(value)))
 		}
 	}
 	if size := len(line(cells)); size == 0 || size > maxRow {

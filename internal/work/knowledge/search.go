@@ -27,6 +27,7 @@ type search struct {
 	store    retriever.Retriever
 	question string
 	readers  []string
+	values   template.Values
 	usage    run.Usage
 	// helper is nil outside a run, where the settings need none.
 	helper *helper
@@ -34,7 +35,10 @@ type search struct {
 
 func (b Base) newSearch(question string, settings Settings, req *run.Request, values template.Values) *search {
 	readers := slices.DeleteFunc(append([]string{req.User}, req.Groups...), func(r string) bool { return r == "" })
-	return &search{Base: b, Settings: settings.Over(b.Search).fill(values), store: own{b}, question: model.Head(clean(question), maxQuery), readers: readers}
+	return &search{
+		Base: b, Settings: settings.Over(b.Search), values: values,
+		store: own{b}, question: model.Head(clean(question), maxQuery), readers: readers,
+	}
 }
 
 // Lookup asks for a search within a run.
@@ -58,7 +62,8 @@ func Search(ctx context.Context, s run.Scope, l Lookup) (passages []retriever.Pa
 		x, models := b.newSearch(l.Question, l.Settings, s.Request(), l.Values), project.Of(s.Catalog()).Models
 		x.helper = &helper{s, cmp.Or(x.Model, models.Helper, l.Model, models.Chat)}
 		found, err := x.run(ctx)
-		if step.Input, step.Usage, step.Outside = schema.Quote(x.question), x.usage, !b.Trusted && len(found) > 0; err == nil {
+		step.Input, step.Usage, step.Outside = schema.Quote(x.question), x.usage, !b.Trusted && len(found) > 0
+		if err == nil {
 			step.Output, err = schema.Marshal(found)
 		}
 		return err
@@ -90,21 +95,11 @@ func (b Base) Ask(ctx context.Context, req run.Request, question string, setting
 }
 
 func (x *search) run(ctx context.Context) ([]retriever.Passage, error) {
-	q, err := x.query(x.readers)
+	q, err := x.query(x.readers, x.values)
 	if err != nil {
 		return nil, err
 	}
-	e, err := x.embedder()
-	if err != nil {
-		return nil, err
-	}
-	q.Embed = func(ctx context.Context, text string) ([]float32, string, error) {
-		vectors, err := e.embed(ctx, &x.usage, []string{text}, true)
-		if err != nil {
-			return nil, "", err
-		}
-		return vectors[0], e.job.Space(), nil
-	}
+	q.Embed = x.embed
 	want, reranks := q.TopK, x.Rerank != nil && x.Rerank.On
 	if reranks || x.Results == documents {
 		q.TopK = min(max(4*want, 20), want+200)
@@ -136,6 +131,23 @@ func (x *search) run(ctx context.Context) ([]retriever.Passage, error) {
 	return passages[:min(want, len(passages))], nil
 }
 
+// embed uses the embedder that the documents now have, even for a run that keeps an older definition.
+func (x *search) embed(ctx context.Context, text string) ([]float32, string, error) {
+	now, err := x.library.current(ctx, x.Base.Base)
+	if err != nil {
+		return nil, "", err
+	}
+	e, err := now.embedder()
+	if err != nil {
+		return nil, "", err
+	}
+	vectors, err := e.embed(ctx, &x.usage, []string{text}, true)
+	if err != nil {
+		return nil, "", err
+	}
+	return vectors[0], e.job.Space(), nil
+}
+
 // retrieve asks in each of the plan's ways. A passage's score is its mean over them.
 func (x *search) retrieve(ctx context.Context, q retriever.Query, p plan) (all []retriever.Passage, err error) {
 	type identity struct {
@@ -163,9 +175,11 @@ func (x *search) retrieve(ctx context.Context, q retriever.Query, p plan) (all [
 
 // Best puts passages in order, and returns at most n of them.
 func Best(passages []retriever.Passage, n int) []retriever.Passage {
-	slices.SortStableFunc(passages, func(a, b retriever.Passage) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(passages, byScore)
 	return passages[:min(n, len(passages))]
 }
+
+func byScore(a, b retriever.Passage) int { return cmp.Compare(b.Score, a.Score) }
 
 func (x *search) rerank(ctx context.Context, passages []retriever.Passage) error {
 	h, err := hire(x.Base, cmp.Or(x.Rerank.Model, project.Of(x.catalog).Models.Reranker), x.library.Reranker)
@@ -181,7 +195,7 @@ func (x *search) rerank(ctx context.Context, passages []retriever.Passage) error
 		for i, score := range scores {
 			passages[i].Score = float64(score)
 		}
-		Best(passages, 0)
+		slices.SortStableFunc(passages, byScore)
 		return tokens, err
 	})
 }

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-
-	"github.com/tidwall/gjson"
 
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/retriever"
@@ -119,7 +116,8 @@ func (s Settings) Over(other Settings) Settings {
 	s.VectorWeight, s.KeywordWeight = cmp.Or(s.VectorWeight, other.VectorWeight), cmp.Or(s.KeywordWeight, other.KeywordWeight)
 	s.Boosts, s.MinSimilarity, s.Rerank = cmp.Or(s.Boosts, other.Boosts), cmp.Or(s.MinSimilarity, other.MinSimilarity), cmp.Or(s.Rerank, other.Rerank)
 	s.InferFilters, s.Rewrites, s.Expand = cmp.Or(s.InferFilters, other.InferFilters), cmp.Or(s.Rewrites, other.Rewrites), cmp.Or(s.Expand, other.Expand)
-	if s.MatchTags = cmp.Or(s.MatchTags, other.MatchTags); s.Tags == nil {
+	s.MatchTags = cmp.Or(s.MatchTags, other.MatchTags)
+	if s.Tags == nil {
 		s.Tags = other.Tags
 	}
 	if s.Documents == nil {
@@ -134,66 +132,15 @@ func (s Settings) consults() bool {
 	return or(s.InferFilters, false) || or(s.Expand, false) || or(s.Rewrites, 0) > 0 || s.Results == summaries
 }
 
-// fill fills the filters' templates. One whose value is missing becomes empty, and so matches nothing: a
-// search is never widened by a variable that was forgotten.
-func (s Settings) fill(values template.Values) Settings {
-	each := func(texts []string) (filled []string) {
-		for _, text := range texts {
-			doc, _ := template.JSON(schema.Quote(text), values)
-			list := gjson.ParseBytes(doc).Array() // a placeholder may stand for a list
-			if len(list) == 0 {
-				filled = append(filled, "")
-			}
-			for _, item := range list {
-				filled = append(filled, item.String())
-			}
-		}
-		return filled
-	}
-	s.Documents, s.Tags, s.Metadata = each(s.Documents), each(s.Tags), slices.Clone(s.Metadata)
-	for i, field := range s.Metadata {
-		whole := schema.Reword(field.Value, func(text string) string {
-			if template.Absent(text, values) {
-				return ""
-			}
-			return text
-		})
-		s.Metadata[i].Value, _ = template.JSON(whole, values)
-	}
-	return s
-}
-
-var operators = []string{"eq", "ne", "in", "gt", "gte", "lt", "lte"}
-
-func conditions(metadata schema.Map[json.RawMessage]) (all []retriever.Condition, err error) {
-	for _, field := range metadata {
-		switch value := gjson.ParseBytes(field.Value); {
-		case value.IsArray():
-			all = append(all, retriever.Condition{Field: field.Key, Op: "in", Value: field.Value})
-		case !value.IsObject():
-			all = append(all, retriever.Condition{Field: field.Key, Op: "eq", Value: field.Value})
-		default:
-			for op, operand := range value.ForEach {
-				if !slices.Contains(operators, op.Str) {
-					return nil, fmt.Errorf("metadata.%s has the unknown comparison %.40q%s", field.Key, op.Str, schema.Suggest(op.Str, operators))
-				}
-				all = append(all, retriever.Condition{Field: field.Key, Op: op.Str, Value: json.RawMessage(operand.Raw)})
-			}
-		}
-	}
-	return all, nil
-}
-
 // query is what the settings ask of a store.
-func (s Settings) query(readers []string) (q retriever.Query, err error) {
+func (s Settings) query(readers []string, values template.Values) (q retriever.Query, err error) {
 	q = retriever.Query{
 		TopK: cmp.Or(s.TopK, defaultTopK), VectorWeight: or(s.VectorWeight, 1), KeywordWeight: or(s.KeywordWeight, 1), MinSimilarity: s.MinSimilarity,
-		Filter: retriever.Filter{Readers: readers, Names: s.Documents, Tags: s.Tags, AnyTag: s.MatchTags == "any"},
 	}
 	if b := s.Boosts; b != nil {
 		usual := index.DefaultBoosts()
 		q.Boosts = retriever.Boosts{Title: or(b.Title, usual.Title), Heading: or(b.Heading, usual.Heading), Text: or(b.Text, usual.Text)}
 	}
-	q.Filter.Metadata, err = conditions(s.Metadata)
+	q.Filter, err = s.filter(readers, values)
 	return q, cmp.Or(err, s.validate())
 }

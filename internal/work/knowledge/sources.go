@@ -5,19 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"beadle/internal/contracts/document"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
+	"beadle/internal/ground/id"
 	"beadle/internal/ground/template"
 	"beadle/internal/work/crawl"
 )
@@ -35,6 +33,11 @@ type Source struct {
 
 func (s Source) String() string { return cmp.Or(s.Path, s.URL) }
 
+func (s Source) holds(other Source) bool {
+	within, err := filepath.Rel(s.Path, other.Path)
+	return s.Type == "folder" && err == nil && filepath.IsLocal(within)
+}
+
 const minRefresh = time.Second
 
 func (k *Spec) checkSources(c *definition.Check) {
@@ -51,8 +54,14 @@ func (k *Spec) checkSources(c *definition.Check) {
 		}
 		if err := s.check(); err != nil {
 			at.Errorf("%v", err)
-		} else if slices.ContainsFunc(k.Sources[:i], func(other Source) bool { return other.String() == s.String() }) {
-			at.Errorf("%s is listed twice", s)
+		}
+		for j, other := range k.Sources {
+			switch {
+			case j < i && other.String() == s.String():
+				at.Errorf("%s is listed twice", s)
+			case s.Type == "folder" && len(s.ACL) > 0 && !slices.Equal(s.ACL, other.ACL) && other.holds(s):
+				at.At("acl").Errorf("would not hold, since the source %s has the same files; move them out of it", other)
+			}
 		}
 	}
 	if k.Refresh != 0 && (k.Sources == nil || time.Duration(k.Refresh) < minRefresh) {
@@ -84,7 +93,7 @@ func (b Base) RefreshNow(ctx context.Context) error {
 		return fault.New(fault.Invalid, "%s has no sources; list some in its definition", b.Name)
 	}
 	return b.library.schedule(ctx, b.Base, func(ctx context.Context, tx db.Tx) error {
-		return tx.SetRefreshed(ctx, query.SetRefreshedParams{Project: b.Project, Name: b.Name, Sources: "due"})
+		return tx.SetSources(ctx, b.Project, b.Name, id.New("asked")) // which no sources match
 	})
 }
 
@@ -92,38 +101,70 @@ func (b Base) RefreshNow(ctx context.Context) error {
 const maxProblems = 50
 
 // refresh queues what is new in the sources, and deletes what has left them. A source that could not be read
-// whole loses nothing.
-func (b Base) refresh(ctx context.Context) error {
+// whole loses nothing. Before is how the base's row last noted them.
+func (b Base) refresh(ctx context.Context, before string) error {
+	if before != b.sourcing() {
+		if err := b.sweep(ctx, func(doc query.ListSourcedRow) (bool, error) { return b.tooOpen(ctx, doc) }); err != nil {
+			return err
+		}
+	}
 	var (
-		problems     []string
-		seen, unsure = map[string]bool{}, map[string]bool{}
+		problems []string
+		seen     = map[string]string{} // the source of each name
+		unsure   = map[string]bool{}
 	)
-	for _, source := range b.Sources {
+	// Of two sources with one document, the first keeps it, so the restricted ones go first.
+	for _, source := range slices.SortedStableFunc(slices.Values(b.Sources), func(a, b Source) int { return min(len(b.ACL), 1) - min(len(a.ACL), 1) }) {
 		for u, err := range b.fetch(ctx, source) {
-			if u.Labels, u.source = source.Labels, source.String(); err == nil && !seen[u.Name] {
+			u.Labels, u.source = source.Labels, source.String()
+			switch first := seen[u.Name]; {
+			case u.Name == "": // an error about no one document may hide any number of them
+				unsure[u.source] = unsure[u.source] || !errors.Is(err, crawl.ErrLimit)
+			case first != "":
+				err = fmt.Errorf("%s was left out, because %s has a document of that name", u.Name, first)
+			case err == nil:
 				_, err = b.Add(ctx, []Upload{u})
 			}
-			// An error about no one document may hide any number of them.
-			seen[u.Name], unsure[u.source] = true, unsure[u.source] || err != nil && u.Name == "" && !errors.Is(err, crawl.ErrLimit)
+			seen[u.Name] = cmp.Or(seen[u.Name], u.source)
 			if err != nil && len(problems) < maxProblems {
 				problems = append(problems, strings.ReplaceAll(fmt.Sprintf("%s: %v", source, err), "\n", " "))
 			}
 		}
 	}
-	sourced, err := b.library.runs.DB.Read.ListSourced(ctx, b.Project, b.Name)
-	for i := 0; err == nil && i < len(sourced); i++ {
-		if doc := sourced[i]; !seen[doc.Name] && !unsure[doc.Source] {
-			err = cmp.Or(ctx.Err(), b.library.delete(ctx, b.Base, doc.Name))
-		}
-	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	if err := b.sweep(ctx, func(doc query.ListSourcedRow) (bool, error) { return seen[doc.Name] == "" && !unsure[doc.Source], nil }); err != nil {
 		return err
 	}
 	return b.library.runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error {
 		return tx.SetRefreshed(ctx, query.SetRefreshedParams{
-			Project: b.Project, Name: b.Name, Sources: b.sourcing(), Refreshed: db.Now(), Problems: []byte(strings.Join(problems, "\n")),
+			Project: b.Project, Name: b.Name, SourcesBefore: before, Sources: b.sourcing(), Refreshed: db.Now(), Problems: []byte(strings.Join(problems, "\n")),
 		})
 	})
+}
+
+// sweep deletes the sources' documents that match.
+func (b Base) sweep(ctx context.Context, matches func(query.ListSourcedRow) (bool, error)) error {
+	sourced, err := b.library.runs.DB.Read.ListSourced(ctx, b.Project, b.Name)
+	for i := 0; err == nil && ctx.Err() == nil && i < len(sourced); i++ {
+		var goes bool
+		if goes, err = matches(sourced[i]); goes && err == nil {
+			err = b.library.delete(ctx, b.Base, sourced[i].Name)
+		}
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+// tooOpen reports whether a document can be read by someone whom its source no longer names. It must go
+// at once, since fetching it again may fail.
+func (b Base) tooOpen(ctx context.Context, doc query.ListSourcedRow) (bool, error) {
+	i := slices.IndexFunc(b.Sources, func(s Source) bool { return s.String() == doc.Source })
+	if i < 0 || len(b.Sources[i].ACL) == 0 {
+		return i < 0, nil
+	}
+	c, err := b.content(ctx, doc.Name)
+	if fault.KindOf(err) == fault.NotFound { // it is queued under labels that may be old
+		return true, nil
+	}
+	return len(c.ACL) == 0 || slices.ContainsFunc(c.ACL, func(reader string) bool { return !slices.Contains(b.Sources[i].ACL, reader) }), err
 }
 
 func (b Base) fetch(ctx context.Context, s Source) iter.Seq2[Upload, error] {
@@ -139,40 +180,4 @@ func (b Base) fetch(ctx context.Context, s Source) iter.Seq2[Upload, error] {
 			}
 		}
 	}
-}
-
-// readFolder never leaves the folder that the operator allowed, even by a link.
-func (l *Library) readFolder(ctx context.Context, s Source, yield func(Upload, error) bool) {
-	files, done, err := l.openFolder(s.Path)
-	if err != nil {
-		yield(Upload{}, err)
-		return
-	}
-	defer done()
-	for name, err := range document.InFolder(files, nil) {
-		var u Upload
-		if err == nil {
-			u.Name = s.Prefix + name
-			u.Data, err = document.ReadFile(files, name)
-		}
-		if ctx.Err() != nil || !yield(u, err) {
-			return
-		}
-	}
-}
-
-func (l *Library) openFolder(path string) (files fs.FS, done func() error, err error) {
-	for _, allowed := range l.Folders {
-		above, errAbove := filepath.Abs(allowed)
-		below, errBelow := filepath.Abs(path)
-		if within, err := filepath.Rel(above, below); cmp.Or(errAbove, errBelow, err) == nil && filepath.IsLocal(within) {
-			root, err := os.OpenRoot(above)
-			if err != nil {
-				return nil, nil, err
-			}
-			files, err = fs.Sub(root.FS(), filepath.ToSlash(within))
-			return files, root.Close, err
-		}
-	}
-	return nil, nil, errors.New("the server may not read this folder; start it with --allow-dir")
 }

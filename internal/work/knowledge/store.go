@@ -17,8 +17,8 @@ type own struct{ Base }
 
 // Retrieve implements [retriever.Retriever].
 func (b own) Retrieve(ctx context.Context, q retriever.Query) (passages []retriever.Passage, err error) {
-	if _, err := b.library.runs.DB.Read.GetBase(ctx, b.Project, b.Name); db.Missing(err) {
-		return nil, nil // it has never held anything, so no model need be loaded
+	if row, err := b.library.runs.DB.Read.GetBase(ctx, b.Project, b.Name); db.Missing(err) || row.Doomed {
+		return nil, nil // it holds nothing, so no model need be loaded
 	}
 	query := index.Query{
 		Text: strings.TrimSpace(q.Text + " " + q.Related), TopK: q.TopK, VectorWeight: q.VectorWeight, KeywordWeight: q.KeywordWeight,

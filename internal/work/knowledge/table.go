@@ -1,20 +1,18 @@
 package knowledge
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"beadle/internal/contracts/document"
 	"beadle/internal/contracts/model"
-	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
+	"beadle/internal/ground/fault"
 	"beadle/internal/ground/id"
-	"beadle/internal/ground/index"
 	"beadle/internal/ground/schema"
 	"beadle/internal/work/chunk"
 )
@@ -24,6 +22,9 @@ type Row struct {
 	ID    string             `json:"id"`
 	Cells schema.Map[string] `json:"cells"`
 }
+
+// maxRows bounds a table, whose vectors are all in memory before it is stored.
+const maxRows = 250_000
 
 // rowMark parts a document's name from a row's id in a key of the index. Neither can hold it.
 const rowMark = "\n"
@@ -46,7 +47,7 @@ func idsOf(rows []query.ListRowDigestsRow) []string {
 
 // readRows returns the chosen columns of a file's sheets. A sheet that lacks any of them is passed over.
 func (b Base) readRows(ctx context.Context, source document.Source) (columns []string, rows []Row, err error) {
-	tables, err := b.library.Reader.Tables(ctx, source, b.Options)
+	tables, err := b.library.Reader.Tables(ctx, source, document.Options{}) // each row is masked below
 	if err != nil {
 		return nil, nil, err
 	}
@@ -73,16 +74,64 @@ func (b Base) readRows(ctx context.Context, source document.Source) (columns []s
 			} else if row.ID, err = b.Rows.identify(row.Cells); err != nil {
 				return nil, nil, err
 			} else if seen[row.ID] && b.Rows.Key != "" {
-				return nil, nil, fmt.Errorf("two rows have the %s %q; make it unique, or choose another rows.key", b.Rows.Key, row.ID)
-			} else if !seen[row.ID] {
-				rows, seen[row.ID] = append(rows, row), true
+				return nil, nil, fmt.Errorf("two rows have the %s %q; make it unique, or choose another rows.key", b.Rows.Key, b.Masked(row.ID))
 			}
+			rows, seen[row.ID] = append(rows, row), true
 		}
 	}
 	if len(columns) > 0 {
 		err = nil
 	}
-	return columns, rows, err
+	if len(rows) > maxRows {
+		return nil, nil, document.TooMany(maxRows, "rows")
+	}
+	return columns, b.maskRows(rows), err
+}
+
+// rereadRows reads the rows that were kept, as the base now wants them.
+func (b Base) rereadRows(ctx context.Context, in *intake) (err error) {
+	if in.rows, err = b.ListRows(ctx, in.Name, "", math.MaxInt32); fault.KindOf(err) == fault.NotFound {
+		return errMoved
+	}
+	if o := b.Rows; o != nil && o.Columns != nil {
+		dropped := func(column string) bool {
+			return !strings.EqualFold(column, o.Key) && !slices.ContainsFunc(o.Columns, func(c string) bool { return strings.EqualFold(c, column) })
+		}
+		in.content.Columns = slices.DeleteFunc(in.content.Columns, dropped)
+		for i := range in.rows {
+			in.rows[i].Cells = slices.DeleteFunc(in.rows[i].Cells, func(cell schema.Member[string]) bool { return dropped(cell.Key) })
+		}
+	}
+	in.rows = b.maskRows(in.rows)
+	return err
+}
+
+// maskRows masks rows in place, and drops those that are then the same as another.
+func (b Base) maskRows(rows []Row) []Row {
+	seen := make(map[string]bool, len(rows))
+	for i := range rows {
+		b.mask(&rows[i])
+	}
+	return slices.DeleteFunc(rows, func(row Row) bool {
+		repeated := seen[row.ID]
+		seen[row.ID] = true
+		return repeated
+	})
+}
+
+// mask masks a row's cells. If its id could give away what was masked, it takes another from what is left.
+func (b Base) mask(row *Row) {
+	if b.Mask == nil {
+		return
+	}
+	telling := row.ID == shortDigest(row.Cells)
+	for i, cell := range row.Cells {
+		row.Cells[i].Value = b.MaskedCell(cell.Key, cell.Value)
+		telling = telling || cell.Value == row.ID && row.Cells[i].Value != cell.Value
+	}
+	if telling {
+		row.ID = shortDigest(row.Cells)
+	}
 }
 
 // places finds the chosen columns, in any case, among those of a table.
@@ -118,7 +167,7 @@ func (o *RowOptions) identify(cells schema.Map[string]) (string, error) {
 			return cell.Value, id.Check("a row's "+o.Key, cell.Value)
 		}
 	}
-	return "", fmt.Errorf("a row has no %s: %.200s", o.Key, line(cells))
+	return "", fmt.Errorf("a row has no %s; give each one, or choose another rows.key", o.Key)
 }
 
 func line(cells schema.Map[string]) string {
@@ -141,79 +190,4 @@ func (b Base) entryOf(name string, labels Labels, row Row, ruler model.Ruler) en
 	labels.Metadata, _ = schema.Marshal(metadata) // made of parsed JSON
 	chunks := chunk.Split(document.Document{Pages: []document.Page{{Text: line(row.Cells)}}}, b.Chunks, ruler)
 	return entry{key: name + rowMark + row.ID, name: name, Labels: labels, chunks: chunks}
-}
-
-// ingestTable embeds the rows that have changed, a batch at a time, and then removes those that are gone.
-func (b Base) ingestTable(ctx context.Context, e embedder, ruler model.Ruler, in *intake) error {
-	stored, err := b.library.runs.DB.Read.ListRowDigests(ctx, b.Project, b.Name, in.Name)
-	if err == nil && in.Status != pending {
-		in.rows, err = b.ListRows(ctx, in.Name, "", len(stored))
-	}
-	if err != nil {
-		return err
-	}
-	old := make(map[string][]byte, len(stored))
-	for _, row := range stored {
-		old[row.ID] = row.Digest
-	}
-	count, recipe := len(in.rows), e.recipe()
-	changed := slices.DeleteFunc(in.rows, func(row Row) bool {
-		for i := 0; in.Status != pending && i < len(row.Cells); i++ {
-			row.Cells[i].Value = b.Masked(row.Cells[i].Value)
-		}
-		same := bytes.Equal(old[row.ID], digest(row.Cells, in.content.Labels, recipe))
-		delete(old, row.ID)
-		return same
-	})
-	done := 0
-	for rows := range slices.Chunk(changed, batchSize) {
-		done += len(rows)
-		err := b.putRows(ctx, e, ruler, in, rows, func(ctx context.Context, tx db.Tx) error {
-			return b.progress(ctx, tx, in, 100*done/len(changed), 0)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	gone := slices.Collect(maps.Keys(old))
-	content, _ := schema.Marshal(in.content) // text, and labels that were checked
-	return b.library.index.Write(ctx, b.Base, nil, append(rowKeys(in.Name, gone), in.Name), func(ctx context.Context, tx db.Tx) error {
-		err := b.finish(ctx, tx, e, in, content, count)
-		if err == nil {
-			_, err = deleteRows(ctx, tx, b.Base, in.Name, gone)
-		}
-		return err
-	})
-}
-
-// putRows embeds and stores rows, unless fence refuses.
-func (b Base) putRows(ctx context.Context, e embedder, ruler model.Ruler, in *intake, rows []Row, fence db.Change) error {
-	entries, stored := make([]entry, len(rows)), make([]query.SetRowParams, len(rows))
-	for i, row := range rows {
-		entries[i] = b.entryOf(in.Name, in.content.Labels, row, ruler)
-		cells, _ := schema.Marshal(row.Cells) // only text
-		stored[i] = query.SetRowParams{
-			Project: b.Project, Base: b.Name, Name: in.Name, ID: row.ID, Cells: cells, Digest: digest(row.Cells, in.content.Labels, e.recipe()),
-		}
-	}
-	docs, err := e.embedAll(ctx, entries, func(int) error { return nil })
-	if err != nil {
-		return err
-	}
-	return b.library.index.Write(ctx, b.Base, docs, nil, func(ctx context.Context, tx db.Tx) error {
-		err := fence(ctx, tx)
-		for i := 0; err == nil && i < len(stored); i++ {
-			err = tx.SetRow(ctx, stored[i])
-		}
-		return err
-	})
-}
-
-func deleteRows(ctx context.Context, tx db.Tx, b index.Base, name string, ids []string) (deleted int64, err error) {
-	for i := 0; err == nil && i < len(ids); i++ {
-		var n int64
-		n, err = tx.DeleteRow(ctx, query.DeleteRowParams{Project: b.Project, Base: b.Name, Name: name, ID: ids[i]})
-		deleted += n
-	}
-	return deleted, err
 }

@@ -67,7 +67,7 @@ func (l *Library) due(ctx context.Context, key index.Base) (time.Duration, error
 	}
 	b, err := l.current(ctx, key)
 	switch gone := fault.KindOf(err) == fault.NotFound; {
-	case gone && known:
+	case gone && known, row.Doomed:
 		return 0, nil
 	case gone:
 		return never, nil
@@ -90,6 +90,9 @@ func (l *Library) follow(c *definition.Catalog) {
 	}
 	for _, name := range names {
 		key := index.Base{Project: c.Project, Name: name}
+		if c.Lookup(definition.Ref{Kind: KindName, Name: name}) == nil { // so that a new base of its name inherits nothing
+			err = errors.Join(err, l.runs.DB.Write(l.ctx, func(ctx context.Context, tx db.Tx) error { return tx.DoomBase(ctx, key.Project, name) }))
+		}
 		if wait, failure := l.due(l.ctx, key); wait != never {
 			err = errors.Join(err, failure, l.schedule(l.ctx, key))
 		}
@@ -99,25 +102,32 @@ func (l *Library) follow(c *definition.Catalog) {
 	}
 }
 
-// schedule makes changes that give a base work, along with its job, and begins the work at once.
+var errDoomed = errors.New("the base's documents are being deleted")
+
+// schedule makes changes that give a base work, along with its job, and begins the work at once. If an
+// earlier base of its name is still being deleted, the changes wait for that.
 func (l *Library) schedule(ctx context.Context, key index.Base, changes ...db.Change) error {
-	err := l.runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error {
-		err := tx.AddBase(ctx, key.Project, key.Name)
-		for i := 0; err == nil && i < len(changes); i++ {
-			err = changes[i](ctx, tx)
+	for {
+		err := l.runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error {
+			doomed, err := tx.HoldBase(ctx, key.Project, key.Name)
+			if doomed && changes != nil {
+				return errDoomed
+			}
+			for i := 0; err == nil && i < len(changes); i++ {
+				err = changes[i](ctx, tx)
+			}
+			if err != nil {
+				return err
+			}
+			return l.runs.Enqueue(ctx, tx, tendJob{key.Project, key.Name}, onePerBase)
+		})
+		if err == nil {
+			l.rouse(key, true)
 		}
-		if err == nil { // it may have been mended, and is about to be tried
-			err = tx.SetTrouble(ctx, key.Project, key.Name, nil)
-		}
-		if err != nil {
+		if !errors.Is(err, errDoomed) || !pause(ctx, 100*time.Millisecond, nil) {
 			return err
 		}
-		return l.runs.Enqueue(ctx, tx, tendJob{key.Project, key.Name}, onePerBase)
-	})
-	if err == nil {
-		l.rouse(key, true)
 	}
-	return err
 }
 
 // lease takes or renews this node's hold on a base. It only spares two nodes the same work: each write

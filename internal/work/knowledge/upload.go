@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -64,9 +65,10 @@ type Upload struct {
 	source string
 }
 
-func checkName(name string) error {
-	if name == "" || len(name) > maxName || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return fault.New(fault.Invalid, "a document's name is 1 to %d bytes of UTF-8, with no control characters", maxName)
+// CheckName refuses a name that a document cannot have.
+func CheckName(name string) error {
+	if strings.Trim(name, "./") == "" || len(name) > maxName || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return fault.New(fault.Invalid, "a document's name is 1 to %d bytes of UTF-8, with no control characters, and more than dots and slashes", maxName)
 	}
 	return nil
 }
@@ -76,12 +78,16 @@ func checkName(name string) error {
 func (b Base) Add(ctx context.Context, uploads []Upload) (states []Document, err error) {
 	seen := make(map[string]bool, len(uploads))
 	for _, u := range uploads {
-		if err := cmp.Or(checkName(u.Name), u.check()); err != nil {
+		if err := cmp.Or(CheckName(u.Name), u.check()); err != nil {
 			return nil, fault.New(fault.Invalid, "the document %.100q: %w", u.Name, err)
 		} else if seen[u.Name] {
 			return nil, fault.New(fault.Invalid, "two documents are named %q; rename one", u.Name)
 		}
 		seen[u.Name] = true
+	}
+	// What is being deleted must not be taken for an earlier version.
+	if row, _ := b.library.runs.DB.Read.GetBase(ctx, b.Project, b.Name); row.Doomed {
+		err = b.library.schedule(ctx, b.Base, func(context.Context, db.Tx) error { return nil })
 	}
 	for len(uploads) > 0 && err == nil {
 		// Other writes wait for a transaction, so each is kept short.
@@ -101,9 +107,13 @@ func (b Base) queue(ctx context.Context, uploads []Upload) ([]Document, error) {
 	for i, u := range uploads {
 		sum := digest(sha256.Sum256(u.Data), u, b.Options, b.Rows)
 		old, err := b.library.runs.DB.Read.GetDocument(ctx, b.Project, b.Name, u.Name)
-		if err != nil && !db.Missing(err) {
+		switch {
+		case db.Missing(err):
+		case err != nil:
 			return nil, err
-		} else if err == nil && old.Status != failed && slices.Equal(old.Digest, sum) && old.Source == u.source {
+		case u.source != "" && old.Source == "":
+			return nil, fmt.Errorf("%s was left out, because a document of that name was uploaded", u.Name)
+		case old.Status != failed && slices.Equal(old.Digest, sum) && old.Source == u.source:
 			states[i] = describe(old)
 			states[i].Unchanged = true
 			continue

@@ -1,9 +1,9 @@
 package knowledge
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime/debug"
 	"time"
 
@@ -22,8 +22,23 @@ type worker struct {
 	key index.Base
 	// more tells it that there is new work.
 	more chan struct{}
-	// fetching is closed when the refresh that it began has ended. It is nil when there is none.
-	fetching chan struct{}
+	// fetching is the refresh that it has begun, if any.
+	fetching *fetching
+}
+
+// fetching is a refresh under way.
+type fetching struct {
+	sourcing string
+	cancel   context.CancelFunc
+	done     chan struct{}
+}
+
+func (w *worker) stopFetching() {
+	if w.fetching != nil {
+		w.fetching.cancel()
+		<-w.fetching.done
+		w.fetching = nil
+	}
 }
 
 // rouse gives a base a worker if it has none. News also cuts short a pause after trouble.
@@ -75,10 +90,8 @@ func (w *worker) workUnderLease() {
 		}
 	}
 	stop()
-	if <-renewing; w.fetching != nil {
-		<-w.fetching
-		w.fetching = nil
-	}
+	<-renewing
+	w.stopFetching()
 	w.lease(w.ctx, w.key, 0)
 }
 
@@ -105,14 +118,24 @@ func (w *worker) report(ctx context.Context, trouble error) {
 // step does the next piece of work, and reports whether there may be more.
 func (w *worker) step(ctx context.Context) (more bool, err error) {
 	defer w.survive(&err)
+	row, err := w.runs.DB.Read.GetBase(ctx, w.key.Project, w.key.Name)
+	if db.Missing(err) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
 	b, err := w.current(ctx, w.key)
-	if fault.KindOf(err) == fault.NotFound {
+	if row.Doomed || fault.KindOf(err) == fault.NotFound {
+		w.stopFetching()
 		return false, w.purge(ctx)
 	} else if err != nil {
 		return false, err
 	}
-	if err := w.beginRefresh(ctx, b); err != nil {
-		return false, err
+	if w.fetching != nil && w.fetching.sourcing != b.sourcing() {
+		w.stopFetching()
+	}
+	if w.fetching == nil && b.refreshIn(row) == 0 {
+		w.beginRefresh(ctx, b, row)
 	}
 	e, batch, err := b.waiting(ctx, batchSize)
 	if err != nil {
@@ -123,35 +146,31 @@ func (w *worker) step(ctx context.Context) (more bool, err error) {
 		return false, nil
 	}
 	select {
-	case <-w.fetching:
-		w.fetching = nil
+	case <-w.fetching.done:
+		w.stopFetching()
 	case <-w.more:
+	case <-time.After(lookAgain): // for news on other nodes
 	case <-ctx.Done():
 	}
 	return true, nil
 }
 
-// beginRefresh reads the sources if that is due, beside the other work, so that uploads need not wait for a crawl.
-func (w *worker) beginRefresh(ctx context.Context, b Base) error {
-	row, err := w.runs.DB.Read.GetBase(ctx, b.Project, b.Name)
-	if err != nil || w.fetching != nil || b.refreshIn(row) != 0 {
-		return err
-	}
-	done := make(chan struct{})
-	w.fetching = done
-	go func() {
-		defer close(done)
-		var err error
-		defer func() {
-			if err != nil && ctx.Err() == nil {
-				w.runs.Log.WarnContext(ctx, "cannot refresh knowledge", "project", b.Project, "knowledge", b.Name, "error", err)
-				pause(ctx, retryAfter, nil)
-			}
-		}()
+// beginRefresh reads the sources beside the other work, so that uploads need not wait for a crawl.
+func (w *worker) beginRefresh(ctx context.Context, b Base, row query.Basis) {
+	ctx, cancel := context.WithCancel(ctx)
+	f := &fetching{b.sourcing(), cancel, make(chan struct{})}
+	w.fetching = f
+	refresh := func() (err error) {
 		defer w.survive(&err)
-		err = b.refresh(ctx)
+		return b.refresh(ctx, row.Sources)
+	}
+	go func() {
+		defer close(f.done)
+		if err := refresh(); err != nil && ctx.Err() == nil {
+			w.runs.Log.WarnContext(ctx, "cannot refresh knowledge", "project", b.Project, "knowledge", b.Name, "error", err)
+			pause(ctx, retryAfter, nil)
+		}
 	}()
-	return nil
 }
 
 // survive keeps a bug in the work on one base from ending the server.
@@ -162,22 +181,25 @@ func (w *worker) survive(err *error) {
 	}
 }
 
-// purge removes what is left of a base whose definition has been deleted.
+// purge removes what is left of a base whose definition was deleted. A new one of its name then begins.
 func (w *worker) purge(ctx context.Context) error {
-	if err := w.index.Drop(ctx, w.key); err != nil {
-		return err
-	}
-	for {
-		rows, err := w.runs.DB.Read.ListDocuments(ctx, query.ListDocumentsParams{Project: w.key.Project, Base: w.key.Name, Most: batchSize})
-		if err != nil {
-			return err
-		} else if len(rows) == 0 {
-			return w.runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error { return tx.DeleteBase(ctx, w.key.Project, w.key.Name) })
-		}
-		for _, row := range rows {
-			if err := w.delete(ctx, w.key, row.Name); err != nil {
-				return fmt.Errorf("deleting %s: %w", row.Name, err)
+	project, base := w.key.Project, w.key.Name
+	err := w.index.Drop(ctx, w.key)
+	for more := true; more && err == nil; {
+		err = w.runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error {
+			rows, err := tx.ListDocuments(ctx, query.ListDocumentsParams{Project: project, Base: base, Most: 200})
+			if more = len(rows) > 0; err == nil && !more {
+				return tx.DeleteBase(ctx, project, base)
 			}
-		}
+			for i := 0; err == nil && i < len(rows); i++ {
+				err = cmp.Or(deleteDocument(ctx, tx, w.key, rows[i].Name), tx.DeleteRowsOf(ctx, project, base, rows[i].Name))
+			}
+			return err
+		})
+		err = cmp.Or(err, ctx.Err())
 	}
+	if wait, failure := w.due(ctx, w.key); err == nil && failure == nil && wait != never {
+		return w.schedule(ctx, w.key)
+	}
+	return err
 }

@@ -87,6 +87,7 @@ func (p *Post) attempt(ctx context.Context, read func(*Response) *model.Error) *
 		}
 	}
 	if fail != nil {
+		fail.Status = resp.StatusCode
 		fail.Detail = fmt.Sprintf("HTTP %d from %s: %s", resp.StatusCode, p.URL.Host, fail.Detail)
 		fail.RetryAfter = max(fail.RetryAfter, retryAfter(resp.Header, time.Now()))
 		return fail

@@ -8,6 +8,7 @@ CREATE TABLE bases (
     -- The node that works on the base, and until when it may without renewing.
     worker    TEXT NOT NULL DEFAULT '',
     lease     BIGINT NOT NULL DEFAULT 0,
+    doomed    BOOLEAN NOT NULL DEFAULT FALSE, -- its definition was deleted, even if it is back
     trouble   BYTEA, -- why the work cannot go on just now
     -- The sources as they were when last read, and how that went.
     sources   TEXT NOT NULL DEFAULT '',

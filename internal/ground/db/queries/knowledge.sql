@@ -1,5 +1,10 @@
--- name: AddBase :exec
-INSERT INTO bases (project, name) VALUES ($1, $2) ON CONFLICT DO NOTHING;
+-- name: HoldBase :one
+-- Makes the row if it is new. Any trouble may have been mended, and is about to be tried again.
+INSERT INTO bases (project, name) VALUES ($1, $2) ON CONFLICT (project, name) DO UPDATE SET trouble = NULL
+RETURNING doomed;
+
+-- name: DoomBase :exec
+UPDATE bases SET doomed = TRUE WHERE project = $1 AND name = $2;
 
 -- name: GetBase :one
 SELECT * FROM bases WHERE project = $1 AND name = $2;
@@ -17,8 +22,13 @@ WHERE project = @project AND name = @name AND (worker = @worker OR lease < @now)
 -- name: SetTrouble :exec
 UPDATE bases SET trouble = $3 WHERE project = $1 AND name = $2;
 
+-- name: SetSources :exec
+UPDATE bases SET sources = $3 WHERE project = $1 AND name = $2;
+
 -- name: SetRefreshed :exec
-UPDATE bases SET sources = $3, refreshed = $4, problems = $5 WHERE project = $1 AND name = $2;
+-- Changes nothing if another refresh was asked for meanwhile.
+UPDATE bases SET sources = @sources, refreshed = @refreshed, problems = @problems
+WHERE project = @project AND name = @name AND sources = @sources_before;
 
 -- name: DeleteBase :exec
 DELETE FROM bases WHERE project = $1 AND name = $2;
@@ -111,6 +121,9 @@ SELECT id, digest FROM table_rows WHERE project = $1 AND base = $2 AND name = $3
 
 -- name: DeleteRow :execrows
 DELETE FROM table_rows WHERE project = $1 AND base = $2 AND name = $3 AND id = $4;
+
+-- name: DeleteRowsOf :exec
+DELETE FROM table_rows WHERE project = $1 AND base = $2 AND name = $3;
 
 -- name: HasRows :one
 SELECT EXISTS (SELECT 1 FROM table_rows WHERE project = $1 AND base = $2 AND name = $3);

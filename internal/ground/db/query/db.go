@@ -30,9 +30,6 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.addAuditEntryStmt, err = db.PrepareContext(ctx, addAuditEntry); err != nil {
 		return nil, fmt.Errorf("error preparing query AddAuditEntry: %w", err)
 	}
-	if q.addBaseStmt, err = db.PrepareContext(ctx, addBase); err != nil {
-		return nil, fmt.Errorf("error preparing query AddBase: %w", err)
-	}
 	if q.addDoubtStmt, err = db.PrepareContext(ctx, addDoubt); err != nil {
 		return nil, fmt.Errorf("error preparing query AddDoubt: %w", err)
 	}
@@ -174,6 +171,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.deleteRowStmt, err = db.PrepareContext(ctx, deleteRow); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteRow: %w", err)
 	}
+	if q.deleteRowsOfStmt, err = db.PrepareContext(ctx, deleteRowsOf); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteRowsOf: %w", err)
+	}
 	if q.deleteSecretStmt, err = db.PrepareContext(ctx, deleteSecret); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteSecret: %w", err)
 	}
@@ -188,6 +188,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.dequeueRunStmt, err = db.PrepareContext(ctx, dequeueRun); err != nil {
 		return nil, fmt.Errorf("error preparing query DequeueRun: %w", err)
+	}
+	if q.doomBaseStmt, err = db.PrepareContext(ctx, doomBase); err != nil {
+		return nil, fmt.Errorf("error preparing query DoomBase: %w", err)
 	}
 	if q.eraseApprovalsStmt, err = db.PrepareContext(ctx, eraseApprovals); err != nil {
 		return nil, fmt.Errorf("error preparing query EraseApprovals: %w", err)
@@ -281,6 +284,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.hasRowsStmt, err = db.PrepareContext(ctx, hasRows); err != nil {
 		return nil, fmt.Errorf("error preparing query HasRows: %w", err)
+	}
+	if q.holdBaseStmt, err = db.PrepareContext(ctx, holdBase); err != nil {
+		return nil, fmt.Errorf("error preparing query HoldBase: %w", err)
 	}
 	if q.holdThreadStmt, err = db.PrepareContext(ctx, holdThread); err != nil {
 		return nil, fmt.Errorf("error preparing query HoldThread: %w", err)
@@ -459,6 +465,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.setSecretStmt, err = db.PrepareContext(ctx, setSecret); err != nil {
 		return nil, fmt.Errorf("error preparing query SetSecret: %w", err)
 	}
+	if q.setSourcesStmt, err = db.PrepareContext(ctx, setSources); err != nil {
+		return nil, fmt.Errorf("error preparing query SetSources: %w", err)
+	}
 	if q.setSyncedStmt, err = db.PrepareContext(ctx, setSynced); err != nil {
 		return nil, fmt.Errorf("error preparing query SetSynced: %w", err)
 	}
@@ -514,11 +523,6 @@ func (q *Queries) Close() error {
 	if q.addAuditEntryStmt != nil {
 		if cerr := q.addAuditEntryStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing addAuditEntryStmt: %w", cerr)
-		}
-	}
-	if q.addBaseStmt != nil {
-		if cerr := q.addBaseStmt.Close(); cerr != nil {
-			err = fmt.Errorf("error closing addBaseStmt: %w", cerr)
 		}
 	}
 	if q.addDoubtStmt != nil {
@@ -756,6 +760,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing deleteRowStmt: %w", cerr)
 		}
 	}
+	if q.deleteRowsOfStmt != nil {
+		if cerr := q.deleteRowsOfStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteRowsOfStmt: %w", cerr)
+		}
+	}
 	if q.deleteSecretStmt != nil {
 		if cerr := q.deleteSecretStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing deleteSecretStmt: %w", cerr)
@@ -779,6 +788,11 @@ func (q *Queries) Close() error {
 	if q.dequeueRunStmt != nil {
 		if cerr := q.dequeueRunStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing dequeueRunStmt: %w", cerr)
+		}
+	}
+	if q.doomBaseStmt != nil {
+		if cerr := q.doomBaseStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing doomBaseStmt: %w", cerr)
 		}
 	}
 	if q.eraseApprovalsStmt != nil {
@@ -934,6 +948,11 @@ func (q *Queries) Close() error {
 	if q.hasRowsStmt != nil {
 		if cerr := q.hasRowsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing hasRowsStmt: %w", cerr)
+		}
+	}
+	if q.holdBaseStmt != nil {
+		if cerr := q.holdBaseStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing holdBaseStmt: %w", cerr)
 		}
 	}
 	if q.holdThreadStmt != nil {
@@ -1231,6 +1250,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing setSecretStmt: %w", cerr)
 		}
 	}
+	if q.setSourcesStmt != nil {
+		if cerr := q.setSourcesStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing setSourcesStmt: %w", cerr)
+		}
+	}
 	if q.setSyncedStmt != nil {
 		if cerr := q.setSyncedStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing setSyncedStmt: %w", cerr)
@@ -1342,7 +1366,6 @@ type Queries struct {
 	tx                            *sql.Tx
 	addApprovalStmt               *sql.Stmt
 	addAuditEntryStmt             *sql.Stmt
-	addBaseStmt                   *sql.Stmt
 	addDoubtStmt                  *sql.Stmt
 	addGuessStmt                  *sql.Stmt
 	addIdentityStmt               *sql.Stmt
@@ -1390,11 +1413,13 @@ type Queries struct {
 	deleteOtherSessionsStmt       *sql.Stmt
 	deleteProfileStmt             *sql.Stmt
 	deleteRowStmt                 *sql.Stmt
+	deleteRowsOfStmt              *sql.Stmt
 	deleteSecretStmt              *sql.Stmt
 	deleteSessionStmt             *sql.Stmt
 	deleteTurnStmt                *sql.Stmt
 	deleteUploadStmt              *sql.Stmt
 	dequeueRunStmt                *sql.Stmt
+	doomBaseStmt                  *sql.Stmt
 	eraseApprovalsStmt            *sql.Stmt
 	findIdentityStmt              *sql.Stmt
 	findInvitationStmt            *sql.Stmt
@@ -1426,6 +1451,7 @@ type Queries struct {
 	getUserStmt                   *sql.Stmt
 	getVersionStmt                *sql.Stmt
 	hasRowsStmt                   *sql.Stmt
+	holdBaseStmt                  *sql.Stmt
 	holdThreadStmt                *sql.Stmt
 	leaseBaseStmt                 *sql.Stmt
 	leaveThreadStmt               *sql.Stmt
@@ -1485,6 +1511,7 @@ type Queries struct {
 	setRunPositionStmt            *sql.Stmt
 	setRunStatusStmt              *sql.Stmt
 	setSecretStmt                 *sql.Stmt
+	setSourcesStmt                *sql.Stmt
 	setSyncedStmt                 *sql.Stmt
 	setTroubleStmt                *sql.Stmt
 	setUploadStmt                 *sql.Stmt
@@ -1507,7 +1534,6 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		tx:                            tx,
 		addApprovalStmt:               q.addApprovalStmt,
 		addAuditEntryStmt:             q.addAuditEntryStmt,
-		addBaseStmt:                   q.addBaseStmt,
 		addDoubtStmt:                  q.addDoubtStmt,
 		addGuessStmt:                  q.addGuessStmt,
 		addIdentityStmt:               q.addIdentityStmt,
@@ -1555,11 +1581,13 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		deleteOtherSessionsStmt:       q.deleteOtherSessionsStmt,
 		deleteProfileStmt:             q.deleteProfileStmt,
 		deleteRowStmt:                 q.deleteRowStmt,
+		deleteRowsOfStmt:              q.deleteRowsOfStmt,
 		deleteSecretStmt:              q.deleteSecretStmt,
 		deleteSessionStmt:             q.deleteSessionStmt,
 		deleteTurnStmt:                q.deleteTurnStmt,
 		deleteUploadStmt:              q.deleteUploadStmt,
 		dequeueRunStmt:                q.dequeueRunStmt,
+		doomBaseStmt:                  q.doomBaseStmt,
 		eraseApprovalsStmt:            q.eraseApprovalsStmt,
 		findIdentityStmt:              q.findIdentityStmt,
 		findInvitationStmt:            q.findInvitationStmt,
@@ -1591,6 +1619,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		getUserStmt:                   q.getUserStmt,
 		getVersionStmt:                q.getVersionStmt,
 		hasRowsStmt:                   q.hasRowsStmt,
+		holdBaseStmt:                  q.holdBaseStmt,
 		holdThreadStmt:                q.holdThreadStmt,
 		leaseBaseStmt:                 q.leaseBaseStmt,
 		leaveThreadStmt:               q.leaveThreadStmt,
@@ -1650,6 +1679,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		setRunPositionStmt:            q.setRunPositionStmt,
 		setRunStatusStmt:              q.setRunStatusStmt,
 		setSecretStmt:                 q.setSecretStmt,
+		setSourcesStmt:                q.setSourcesStmt,
 		setSyncedStmt:                 q.setSyncedStmt,
 		setTroubleStmt:                q.setTroubleStmt,
 		setUploadStmt:                 q.setUploadStmt,

@@ -9,15 +9,6 @@ import (
 	"context"
 )
 
-const addBase = `-- name: AddBase :exec
-INSERT INTO bases (project, name) VALUES ($1, $2) ON CONFLICT DO NOTHING
-`
-
-func (q *Queries) AddBase(ctx context.Context, project string, name string) error {
-	_, err := q.exec(ctx, q.addBaseStmt, addBase, project, name)
-	return err
-}
-
 const advanceDocument = `-- name: AdvanceDocument :execrows
 UPDATE documents SET progress = $5, attempts = $6 WHERE project = $1 AND base = $2 AND name = $3 AND edit = $4
 `
@@ -141,6 +132,15 @@ func (q *Queries) DeleteRow(ctx context.Context, arg DeleteRowParams) (int64, er
 	return result.RowsAffected()
 }
 
+const deleteRowsOf = `-- name: DeleteRowsOf :exec
+DELETE FROM table_rows WHERE project = $1 AND base = $2 AND name = $3
+`
+
+func (q *Queries) DeleteRowsOf(ctx context.Context, project string, base string, name string) error {
+	_, err := q.exec(ctx, q.deleteRowsOfStmt, deleteRowsOf, project, base, name)
+	return err
+}
+
 const deleteUpload = `-- name: DeleteUpload :exec
 DELETE FROM uploads WHERE project = $1 AND base = $2 AND name = $3
 `
@@ -150,8 +150,17 @@ func (q *Queries) DeleteUpload(ctx context.Context, project string, base string,
 	return err
 }
 
+const doomBase = `-- name: DoomBase :exec
+UPDATE bases SET doomed = TRUE WHERE project = $1 AND name = $2
+`
+
+func (q *Queries) DoomBase(ctx context.Context, project string, name string) error {
+	_, err := q.exec(ctx, q.doomBaseStmt, doomBase, project, name)
+	return err
+}
+
 const getBase = `-- name: GetBase :one
-SELECT project, name, worker, lease, trouble, sources, refreshed, problems FROM bases WHERE project = $1 AND name = $2
+SELECT project, name, worker, lease, doomed, trouble, sources, refreshed, problems FROM bases WHERE project = $1 AND name = $2
 `
 
 func (q *Queries) GetBase(ctx context.Context, project string, name string) (Basis, error) {
@@ -162,6 +171,7 @@ func (q *Queries) GetBase(ctx context.Context, project string, name string) (Bas
 		&i.Name,
 		&i.Worker,
 		&i.Lease,
+		&i.Doomed,
 		&i.Trouble,
 		&i.Sources,
 		&i.Refreshed,
@@ -254,6 +264,19 @@ func (q *Queries) HasRows(ctx context.Context, project string, base string, name
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
+}
+
+const holdBase = `-- name: HoldBase :one
+INSERT INTO bases (project, name) VALUES ($1, $2) ON CONFLICT (project, name) DO UPDATE SET trouble = NULL
+RETURNING doomed
+`
+
+// Makes the row if it is new. Any trouble may have been mended, and is about to be tried again.
+func (q *Queries) HoldBase(ctx context.Context, project string, name string) (bool, error) {
+	row := q.queryRow(ctx, q.holdBaseStmt, holdBase, project, name)
+	var doomed bool
+	err := row.Scan(&doomed)
+	return doomed, err
 }
 
 const leaseBase = `-- name: LeaseBase :execrows
@@ -677,24 +700,28 @@ func (q *Queries) SetContent(ctx context.Context, arg SetContentParams) error {
 }
 
 const setRefreshed = `-- name: SetRefreshed :exec
-UPDATE bases SET sources = $3, refreshed = $4, problems = $5 WHERE project = $1 AND name = $2
+UPDATE bases SET sources = $1, refreshed = $2, problems = $3
+WHERE project = $4 AND name = $5 AND sources = $6
 `
 
 type SetRefreshedParams struct {
-	Project   string
-	Name      string
-	Sources   string
-	Refreshed int64
-	Problems  []byte
+	Sources       string
+	Refreshed     int64
+	Problems      []byte
+	Project       string
+	Name          string
+	SourcesBefore string
 }
 
+// Changes nothing if another refresh was asked for meanwhile.
 func (q *Queries) SetRefreshed(ctx context.Context, arg SetRefreshedParams) error {
 	_, err := q.exec(ctx, q.setRefreshedStmt, setRefreshed,
-		arg.Project,
-		arg.Name,
 		arg.Sources,
 		arg.Refreshed,
 		arg.Problems,
+		arg.Project,
+		arg.Name,
+		arg.SourcesBefore,
 	)
 	return err
 }
@@ -722,6 +749,15 @@ func (q *Queries) SetRow(ctx context.Context, arg SetRowParams) error {
 		arg.Cells,
 		arg.Digest,
 	)
+	return err
+}
+
+const setSources = `-- name: SetSources :exec
+UPDATE bases SET sources = $3 WHERE project = $1 AND name = $2
+`
+
+func (q *Queries) SetSources(ctx context.Context, project string, name string, sources string) error {
+	_, err := q.exec(ctx, q.setSourcesStmt, setSources, project, name, sources)
 	return err
 }
 

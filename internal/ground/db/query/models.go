@@ -51,6 +51,7 @@ type Basis struct {
 	Name      string
 	Worker    string
 	Lease     int64
+	Doomed    bool
 	Trouble   []byte
 	Sources   string
 	Refreshed int64
