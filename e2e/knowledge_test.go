@@ -135,12 +135,13 @@ func TestFiltersAndAccessLists(t *testing.T) {
 			{object{"tags": []string{"{{variables.region}}"}}, ""},
 			{object{"metadata": object{"year": "{{variables.year}}"}}, ""},
 			{object{"metadata": object{"year": object{"ne": "{{variables.year}}"}}}, ""},
-			{object{"metadata": object{"year": "{{variables.year}}"}, "variables": object{"year": object{}}}, ""},
 			{object{"metadata": object{"year": "{{variables.year}}"}, "variables": object{"year": []int{2024}}}, "delivery.md"},
 			{object{"min_similarity": 0.9}, ""},
 		} {
 			equal(t, fmt.Sprint(c.settings), w.finds(c.settings), c.want)
 		}
+		w.Do("POST "+policies+"/search", object{"query": "a", "metadata": object{"year": "{{variables.y}}"}, "variables": object{"y": object{}}}).
+			Refused(http.StatusUnprocessableEntity, `the filter on "year"`)
 		viewer := world{Node: &apptest.Node{Client: w.As(newKey(w.Client, "read", "run-reads").Key)}}
 		equal(t, "a viewer who claims to be staff", viewer.finds(object{"groups": []string{"staff"}}), "delivery.md returns.md")
 		w.Do("POST "+policies+"/search", object{"query": "a", "topk": 1}).Refused(http.StatusUnprocessableEntity, `"top_k"`)
