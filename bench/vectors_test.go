@@ -191,6 +191,9 @@ func BenchmarkVectors(b *testing.B) {
 						Space: "minilm", Chunks: []index.Chunk{{Vector: s.vector(i)}},
 					}
 				})
+				if where.URL != "" {
+					apptest.Exec(b, where.URL, "VACUUM ANALYZE") // or the server would do it while the searches are timed
+				}
 				found := 0
 				search := func(i int) {
 					hits, err := x.Search(b.Context(), library, index.Query{Vector: s.queries[i], Space: "minilm", TopK: 10, VectorWeight: 1})

@@ -55,5 +55,5 @@ var postgres = dialect{
 	vectorIn:   "$%d::real[]::vector",
 	vectorOut:  "substring(vector_send(vector) FROM 5)",
 	vector:     func(v []float32) any { return v },
-	cosine:     "-(vector <#> $2::real[]::vector)",
+	cosine:     "-(vector <#> (SELECT $2::real[]::vector))", // the subquery casts once, not for each row
 }
