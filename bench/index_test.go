@@ -1,13 +1,8 @@
 package bench
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"math"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -20,10 +15,11 @@ func hybrid(text string, vector []float32) index.Query {
 	return index.Query{Text: text, Vector: vector, Space: "minilm", TopK: 10, VectorWeight: 1, KeywordWeight: 1}
 }
 
-// BenchmarkIndex searches and writes 100,000 chunks of 150 words, made of real sentences. Each has the vector of
-// its first. A filter must not slow a search, nor a large base a write.
-func BenchmarkIndex(b *testing.B) {
-	const n = 100_000
+const passageCount = 100_000
+
+// passages returns some questions, and chunks of 150 words made of real sentences. Each has the vector of its first.
+func passages(b *testing.B) (sentences, []string, func(i int) index.Document) {
+	const n = passageCount
 	s := readSentences(b)
 	lines := strings.Split(string(embedded(b, "sentences.txt")), "\n")
 	questions, lines := lines[:heldOut], lines[heldOut:]
@@ -37,6 +33,13 @@ func BenchmarkIndex(b *testing.B) {
 			Metadata: fmt.Appendf(nil, `{"row": %d}`, i), Space: "minilm", Chunks: []index.Chunk{{Text: text, Vector: s.vector(i % n)}},
 		}
 	}
+	return s, questions, document
+}
+
+// BenchmarkIndex searches and writes those. A filter must not slow a search, nor a large base a write.
+func BenchmarkIndex(b *testing.B) {
+	const n = passageCount
+	s, questions, document := passages(b)
 	eachDatabase(b, func(b *testing.B, where apptest.Database) {
 		x := index.New(openDatabase(b, where))
 		search := func(base index.Base, reader string, conditions ...index.Condition) func(int) {
@@ -68,59 +71,5 @@ func BenchmarkIndex(b *testing.B) {
 		writes := medianMillis(heldOut, replace(library, n), replace(small, 4000))
 		b.ReportMetric(writes[0], "write-ms")
 		atMost(b, "large/small-write", writes[0]/writes[1], 2)
-	})
-}
-
-type judged struct {
-	ID, Title, Text string
-	Relevant        []string
-}
-
-func readJudged(b *testing.B, name string) (all []judged) {
-	folder := os.Getenv("BEADLE_BENCH_COLLECTION")
-	data, err := os.ReadFile(filepath.Join(folder, name))
-	if folder == "" || err != nil {
-		b.Skipf("BEADLE_BENCH_COLLECTION does not name a folder with Cranfield's %s", name)
-	}
-	for line := range bytes.Lines(data) {
-		all = append(all, judged{})
-		check(b, json.Unmarshal(line, &all[len(all)-1]))
-	}
-	return all
-}
-
-// BenchmarkFusion measures nDCG@10 on the Cranfield collection, a document to a chunk, for each side and for both.
-func BenchmarkFusion(b *testing.B) {
-	corpus, queries := readJudged(b, "corpus.jsonl"), readJudged(b, "queries.jsonl")
-	stored, asked := readVectors(b, "corpus.f32"), readVectors(b, "queries.f32")
-	eachDatabase(b, func(b *testing.B, where apptest.Database) {
-		x := index.New(openDatabase(b, where))
-		fill(b, x, library, len(corpus), func(i int) index.Document {
-			d := corpus[i]
-			return index.Document{Key: d.ID, Title: d.Title, Space: "minilm", Chunks: []index.Chunk{{Text: d.Text, Vector: stored[i]}}}
-		})
-		nDCG := func(vectorWeight, keywordWeight float64) (mean float64) {
-			for i, query := range queries {
-				q := hybrid(query.Text, asked[i])
-				q.VectorWeight, q.KeywordWeight = vectorWeight, keywordWeight
-				hits, err := x.Search(b.Context(), library, q)
-				check(b, err)
-				var gain, ideal float64
-				for rank := range q.TopK {
-					worth := 1 / math.Log2(float64(rank+2))
-					if rank < len(hits) && slices.Contains(query.Relevant, hits[rank].Key) {
-						gain += worth
-					}
-					if rank < len(query.Relevant) {
-						ideal += worth
-					}
-				}
-				mean += gain / ideal / float64(len(queries))
-			}
-			return mean
-		}
-		b.ReportMetric(nDCG(1, 0), "vector-nDCG")
-		b.ReportMetric(nDCG(0, 1), "keyword-nDCG")
-		atLeast(b, "nDCG@10", nDCG(1, 1), 0.42)
 	})
 }

@@ -94,7 +94,7 @@ func BenchmarkCranfield(b *testing.B) {
 			}
 			if b.ReportMetric(score, name+"nDCG@10"); name == "" {
 				b.ReportMetric(micros(time.Since(began))/1000/float64(len(questions)), "query-ms")
-				atMost(b, "target/nDCG", 0.42/score, 1)
+				atLeast(b, "nDCG@10", score, 0.42)
 			}
 		}
 	})

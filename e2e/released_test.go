@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"flag"
 	"io"
@@ -270,7 +271,7 @@ var unportable = regexp.MustCompile(`(?m)^(\\(un)?restrict|SET transaction_timeo
 
 func dump(t *testing.T, url string) []byte {
 	t.Helper()
-	cmd := exec.Command("pg_dump", "--inserts", "--no-owner", "--no-privileges", url)
+	cmd := exec.Command(cmp.Or(os.Getenv("BEADLE_TEST_PG_DUMP"), "pg_dump"), "--inserts", "--no-owner", "--no-privileges", url)
 	cmd.Stderr = t.Output()
 	script, err := cmd.Output()
 	must(t, err)

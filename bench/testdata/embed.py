@@ -1,19 +1,17 @@
 """Makes the real embeddings that the search benchmarks read.
 
     pip install onnxruntime 'tokenizers==0.22.*' huggingface_hub numpy
-    python embed.py sentences FOLDER SOURCE...   sentences of the comments and docs under each SOURCE
-    python embed.py collection FOLDER SOURCE     SOURCE/corpus.jsonl and SOURCE/queries.jsonl
+    python embed.py FOLDER SOURCE...
 
-The first writes FOLDER/sentences.txt, one a line, and FOLDER/sentences.f32. It can be stopped at any time, and
-goes on from there when run again, with more sources or none.
-The second writes FOLDER/corpus.f32 and FOLDER/queries.f32.
-A .f32 file is rows of 384 little-endian floats, of unit length, from all-MiniLM-L6-v2.
+It writes the sentences of the comments and docs under each SOURCE to FOLDER/sentences.txt, one a line, and their
+vectors to FOLDER/sentences.f32: rows of 384 little-endian floats, of unit length, from all-MiniLM-L6-v2.
+It can be stopped at any time, and goes on from there when run again, with more sources or none.
 """
 
-import json
 import random
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -22,24 +20,26 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+WEIGHTS = "onnx/model_quantized.onnx"  # 8-bit weights are some three times as quick
+BATCH = 32
 ROW_BYTES = 384 * 4
 ENOUGH = 1_001_000  # a million to search, and some to search for
 
 
-def embedder(weights, batch):
+def embedder() -> Callable[[list[str]], bytes]:
     tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
     tokenizer.enable_truncation(256)
     tokenizer.enable_padding()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(hf_hub_download(REPOSITORY, weights), options)
+    session = onnxruntime.InferenceSession(hf_hub_download(REPOSITORY, WEIGHTS), options)
 
-    def embed(texts):
+    def embed(texts: list[str]) -> bytes:
         vectors = np.empty((len(texts), 384), "<f4")
         # Texts of one length share a batch, so that little of the work is padding.
         order = np.argsort([sum(tokenizer.encode(text).attention_mask) for text in texts])
-        for start in range(0, len(texts), batch):
-            rows = order[start : start + batch]
+        for start in range(0, len(texts), BATCH):
+            rows = order[start : start + BATCH]
             encoded = [tokenizer.encode(texts[row]) for row in rows]
             for e in encoded:
                 e.pad(max(len(other) for other in encoded))
@@ -52,7 +52,7 @@ def embedder(weights, batch):
     return embed
 
 
-def prose(path):
+def prose(path: Path) -> list[str]:
     """Returns the paragraphs of a page, or the comments of a program."""
     if path.suffix in (".go", ".rs", ".h", ".ts", ".js"):
         comments = re.findall(r"(?:(?://[/!]?|/?\*+) .*\n[ \t]*)+", path.read_text(errors="ignore"))
@@ -64,12 +64,12 @@ def prose(path):
     return path.read_text(errors="ignore").split("\n\n") if path.suffix in (".md", ".rst", ".pod") else []
 
 
-def letters(sentence):
+def letters(sentence: str) -> str:
     """Sentences go by this, so that no two differ only in case, digits or punctuation."""
     return re.sub("[^a-z]", "", sentence.lower())
 
 
-def find_sentences(sources, known):
+def find_sentences(sources: list[str], known: list[str]) -> list[str]:
     seen, found = set(map(letters, known)), []
     for path in (path for source in sources for path in sorted(Path(source).rglob("*")) if path.is_file()):
         for paragraph in prose(path):
@@ -82,12 +82,13 @@ def find_sentences(sources, known):
     return found
 
 
-def embed_sentences(folder, sources):
+def embed_sentences(folder: Path, sources: list[str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     listing = folder / "sentences.txt"
     sentences = listing.read_text().split("\n") if listing.exists() else []
     sentences = (sentences + find_sentences(sources, sentences))[:ENOUGH]
     listing.write_text("\n".join(sentences))
-    embed = embedder("onnx/model_quantized.onnx", 32)  # 8-bit weights are some three times as quick
+    embed = embedder()
     with open(folder / "sentences.f32", "ab") as out:
         done = out.tell() // ROW_BYTES
         out.truncate(done * ROW_BYTES)
@@ -95,17 +96,5 @@ def embed_sentences(folder, sources):
             out.write(embed(sentences[start : start + 4096]))
 
 
-def embed_collection(folder, source):
-    embed = embedder("onnx/model.onnx", 4)
-    for name in "corpus", "queries":
-        with open(Path(source) / f"{name}.jsonl") as lines:
-            (folder / f"{name}.f32").write_bytes(embed([json.loads(line)["text"] for line in lines]))
-
-
 if __name__ == "__main__":
-    job, folder, *sources = sys.argv[1:]
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    if job == "sentences":
-        embed_sentences(Path(folder), sources)
-    else:
-        embed_collection(Path(folder), *sources)
+    embed_sentences(Path(sys.argv[1]), sys.argv[2:])

@@ -5,6 +5,9 @@ package definition
 import (
 	"encoding/json"
 	"slices"
+	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"beadle/internal/ground/schema"
 )
@@ -86,17 +89,34 @@ func (d *Definition) Uses() []Ref {
 
 // Kinds is the set of kinds that a program knows.
 type Kinds struct {
-	list       []Kind
-	validators map[string]*schema.Validator
+	list []Kind
+	// validators are by kind and variant. Each is compiled on first use, since all together take megabytes
+	// and most projects use a few.
+	validators map[[2]string]func() *schema.Validator
 }
 
-// NewKinds compiles the schemas of the kinds. Their order is the order of lists and exports.
+// NewKinds takes the kinds in the order of lists and exports.
 func NewKinds(list ...Kind) *Kinds {
-	k := &Kinds{list, map[string]*schema.Validator{}}
+	k := &Kinds{list, map[[2]string]func() *schema.Validator{}}
+	add := func(kind Kind, variant string) {
+		k.validators[[2]string{kind.Name, variant}] = sync.OnceValue(func() *schema.Validator { return schema.MustCompile(kind.schema()) })
+	}
 	for _, kind := range list {
-		k.validators[kind.Name] = schema.MustCompile(kind.schema())
+		add(kind, "")
+		for _, variant := range kind.Variants {
+			kind.Variants = []Variant{variant}
+			add(kind, variant.Name)
+		}
 	}
 	return k
+}
+
+// validator returns that of the variant which doc names, or else that of its whole kind.
+func (k *Kinds) validator(kind Kind, doc json.RawMessage) *schema.Validator {
+	if own := k.validators[[2]string{kind.Name, gjson.GetBytes(doc, kind.Key).Str}]; own != nil {
+		return own()
+	}
+	return k.validators[[2]string{kind.Name}]()
 }
 
 func (k Kind) schema() *schema.Schema {

@@ -71,22 +71,22 @@ func (k *Kinds) CheckAlone(files ...File) ([]*Definition, Problems) {
 func (k *Kinds) parse(doc *document) (*Definition, Problems) {
 	def := &Definition{Source: doc.source, JSON: doc.json, doc: doc}
 	def.Kind, def.Name = gjson.GetBytes(doc.json, "kind").String(), gjson.GetBytes(doc.json, "name").String()
-	validator := k.validators[def.Kind]
+	i := k.index(def.Kind)
 	switch {
 	case doc.json[0] != '{':
 		return nil, Problems{def.problem(nil, "a definition is a mapping with kind and name; separate several with ---")}
 	case def.Kind == "":
 		return nil, Problems{def.problem([]string{"kind"}, "is required"+schema.Suggest("", k.Names()))}
-	case validator == nil:
+	case i < 0:
 		message := fmt.Sprintf("unknown kind %.60q%s", def.Kind, schema.Suggest(def.Kind, k.Names()))
 		return nil, Problems{def.problem([]string{"kind"}, message)}
 	}
 	var problems Problems
-	for _, p := range validator.Check(doc.json) {
+	for _, p := range k.validator(k.list[i], doc.json).Check(doc.json) {
 		problems = append(problems, def.problem(p.Path, p.Message))
 	}
 	if problems == nil {
-		problems, def.Edition = k.build(def), k.list[k.index(def.Kind)].Edition
+		problems, def.Edition = k.build(def), k.list[i].Edition
 	}
 	if def.Name == "" {
 		return nil, problems
