@@ -177,7 +177,7 @@ func TestRowsOfATable(t *testing.T) {
 
 		w.Do("POST "+rows, object{"cells": object{"SKU": "B-3", "Name": "Bicycle", "Price": 200}}).OK()
 		w.Do("POST "+rows, object{"cells": object{"SKU": "B-3"}}).Refused(http.StatusConflict)
-		w.Do("PUT "+rows+"/T-2", object{"cells": object{"SKU": "T-2", "Nmae": "x"}}).Refused(http.StatusUnprocessableEntity, `"Name"`)
+		w.Do("PUT "+rows+"/T-2", object{"cells": object{"SKU": "T-2", "Namee": "x"}}).Refused(http.StatusUnprocessableEntity, `"Name"`)
 		w.Do("PUT "+rows+"/T-2", object{"cells": object{"SKU": "T-2", "Name": "Umbrella"}}).OK()
 		w.Do("DELETE "+rows+"/K-1", nil).OK()
 		equal(t, "by meaning", w.search("keeps the rain off", object{})[0].Row, "T-2")

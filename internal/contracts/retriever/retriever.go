@@ -27,11 +27,13 @@ type Keeper interface {
 	Whole(ctx context.Context, document string, readers []string) (string, error)
 }
 
-// The parts of a query.
 type (
-	Filter    = index.Filter
+	// Filter narrows a query.
+	Filter = index.Filter
+	// Condition is a filter on one field of metadata.
 	Condition = index.Condition
-	Boosts    = index.Boosts
+	// Boosts weigh the fields.
+	Boosts = index.Boosts
 )
 
 // Query asks for passages.

@@ -49,15 +49,15 @@ func (s *Shelf) UnmarshalJSON(doc []byte) error { return unmarshalShort(doc, &s.
 
 func (k *Knowledge) check(c *definition.Check, r *reads) {
 	roots := []string{"input", "profile", "scratchpad"}
-	k.Settings.Check(c, roots...)
+	k.Check(c, roots...)
 	for i := range k.Use {
 		s := &k.Use[i]
 		c.At("use", i).Use(&s.Use, knowledge.KindName)
-		s.Settings.Check(c.At("use", i), roots...)
+		s.Check(c.At("use", i), roots...)
 		if slices.ContainsFunc(k.Use[:i], func(other Shelf) bool { return other.Use.Name == s.Use.Name }) {
 			c.At("use", i).Errorf("%s is listed twice", s.Use.Name)
 		}
-		s.Settings = s.Settings.Over(k.Settings)
+		s.Settings = s.Over(k.Settings)
 		for _, root := range s.Roots() {
 			r.note(root)
 		}
@@ -92,7 +92,7 @@ func (a *stint) shelves() (all []inUse) {
 		}
 		for _, s := range k.Use {
 			if k != own {
-				s.Settings = own.Settings.Over(s.Settings)
+				s.Settings = own.Over(s.Settings)
 			}
 			if !slices.ContainsFunc(all, func(other inUse) bool { return other.Use.Name == s.Use.Name }) {
 				all = append(all, inUse{s, when, *cmp.Or(own.Rewrite, k.Rewrite, new(true)), own.Separate || k.Separate})

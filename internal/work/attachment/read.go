@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"beadle/internal/contracts/document"
 	"beadle/internal/contracts/model"
@@ -66,11 +67,11 @@ func (o Options) text(ctx context.Context, s run.Scope, i int, f run.File) (stri
 
 // Markdown returns a document for a model, which must also know what is missing from it.
 func Markdown(doc document.Document) string {
-	text := doc.Markdown()
+	parts := []string{doc.Markdown()}
 	for _, warning := range doc.Warnings {
-		text += "\n\n(Not read: " + warning + ")"
+		parts = append(parts, "(Not read: "+warning+")")
 	}
-	return text
+	return strings.Join(parts, "\n\n")
 }
 
 // Read reads a stored file. A vision model's calls are steps below s.

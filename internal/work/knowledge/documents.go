@@ -40,9 +40,10 @@ func describe(row query.Document) Document {
 	d := Document{
 		Name: row.Name, Status: row.Status, Progress: row.Progress, Chunks: row.Chunks, Size: row.Size, Source: row.Source, Updated: db.Time(row.Edit),
 	}
-	if d.Status == failed {
+	switch d.Status {
+	case failed:
 		d.Error = string(row.Message)
-	} else if d.Status == ready {
+	case ready:
 		d.Progress, d.Warning = 100, string(row.Message)
 	}
 	return d
@@ -186,7 +187,7 @@ func (l *Library) delete(ctx context.Context, b index.Base, name string) error {
 			if err := deleteDocument(ctx, tx, b, name); err != nil {
 				return err
 			}
-			if _, err := deleteRows(ctx, tx, b, name, ids); err != nil {
+			if err := deleteRows(ctx, tx, b, name, ids); err != nil {
 				return err
 			}
 			more, err := tx.HasRows(ctx, b.Project, b.Name, name)

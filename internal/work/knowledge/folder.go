@@ -18,7 +18,7 @@ func (l *Library) readFolder(ctx context.Context, s Source, yield func(Upload, e
 		yield(Upload{}, err)
 		return
 	}
-	defer done()
+	defer done() //nolint:errcheck // it was only read
 	for name, err := range document.InFolder(files, nil) {
 		var u Upload
 		if err == nil {

@@ -138,7 +138,7 @@ func (b Base) store(ctx context.Context, e embedder, batch []*intake) error {
 	return b.library.index.Write(ctx, b.Base, docs, gone, func(ctx context.Context, tx db.Tx) (err error) {
 		for i := 0; err == nil && i < len(batch); i++ {
 			if err = b.finish(ctx, tx, e, batch[i], contents[i], len(batch[i].chunks)); err == nil {
-				_, err = deleteRows(ctx, tx, b.Base, batch[i].Name, oldRows[i])
+				err = deleteRows(ctx, tx, b.Base, batch[i].Name, oldRows[i])
 			}
 		}
 		return err

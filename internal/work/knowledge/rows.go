@@ -60,7 +60,7 @@ func (b Base) PutRow(ctx context.Context, table string, row Row) (Row, error) {
 			return fault.New(fault.Invalid, "the row's %s is its id, and cannot change; add a new row and delete this one", b.Rows.Key)
 		}
 		more := int64(0)
-		switch _, err := b.row(ctx, table, row.ID); {
+		switch err := b.findRow(ctx, table, row.ID); {
 		case adding && err == nil:
 			return fault.New(fault.Conflict, "%s already has the row %q; edit that one", table, row.ID)
 		case adding && fault.KindOf(err) == fault.NotFound:
@@ -85,27 +85,27 @@ func (b Base) PutRow(ctx context.Context, table string, row Row) (Row, error) {
 // DeleteRow removes a row.
 func (b Base) DeleteRow(ctx context.Context, table, rowID string) error {
 	return b.editTable(ctx, table, func(in *intake) error {
-		if _, err := b.row(ctx, table, rowID); err != nil {
+		if err := b.findRow(ctx, table, rowID); err != nil {
 			return err
 		}
 		return b.library.index.Write(ctx, b.Base, nil, rowKeys(table, []string{rowID}), func(ctx context.Context, tx db.Tx) error {
 			err := b.touch(in, -1)(ctx, tx)
 			if err == nil {
-				_, err = deleteRows(ctx, tx, b.Base, table, []string{rowID})
+				err = deleteRows(ctx, tx, b.Base, table, []string{rowID})
 			}
 			return err
 		})
 	})
 }
 
-func (b Base) row(ctx context.Context, table, rowID string) (cells []byte, err error) {
+func (b Base) findRow(ctx context.Context, table, rowID string) (err error) {
 	if err = id.Check("the row's id", rowID); err == nil {
-		cells, err = b.library.runs.DB.Read.GetRow(ctx, query.GetRowParams{Project: b.Project, Base: b.Name, Name: table, ID: rowID})
+		_, err = b.library.runs.DB.Read.GetRow(ctx, query.GetRowParams{Project: b.Project, Base: b.Name, Name: table, ID: rowID})
 	}
 	if db.Missing(err) {
 		err = fault.New(fault.NotFound, "%s has no row %q; list its rows to find the id", table, rowID)
 	}
-	return cells, err
+	return err
 }
 
 // editTable calls edit with a table as it stands, again for as long as another change gets there first.

@@ -46,7 +46,7 @@ func (b Base) storeTable(ctx context.Context, e embedder, ruler model.Ruler, in 
 			if err := b.progress(ctx, tx, in, 99, 0); err != nil {
 				return err
 			}
-			_, err := deleteRows(ctx, tx, b.Base, in.Name, gone)
+			err := deleteRows(ctx, tx, b.Base, in.Name, gone)
 			if err = cmp.Or(err, b.setRows(ctx, tx, e, in, changed[:n])); err == nil && last {
 				return b.finish(ctx, tx, e, in, content, len(in.rows))
 			}
@@ -79,11 +79,9 @@ func (b Base) setRows(ctx context.Context, tx db.Tx, e embedder, in *intake, row
 	return err
 }
 
-func deleteRows(ctx context.Context, tx db.Tx, b index.Base, name string, ids []string) (deleted int64, err error) {
+func deleteRows(ctx context.Context, tx db.Tx, b index.Base, name string, ids []string) (err error) {
 	for i := 0; err == nil && i < len(ids); i++ {
-		var n int64
-		n, err = tx.DeleteRow(ctx, query.DeleteRowParams{Project: b.Project, Base: b.Name, Name: name, ID: ids[i]})
-		deleted += n
+		_, err = tx.DeleteRow(ctx, query.DeleteRowParams{Project: b.Project, Base: b.Name, Name: name, ID: ids[i]})
 	}
-	return deleted, err
+	return err
 }

@@ -138,11 +138,12 @@ func (w *worker) step(ctx context.Context) (more bool, err error) {
 		w.beginRefresh(ctx, b, row)
 	}
 	e, batch, err := b.waiting(ctx, batchSize)
-	if err != nil {
+	switch {
+	case err != nil:
 		return false, err
-	} else if len(batch) > 0 {
+	case len(batch) > 0:
 		return true, b.ingest(ctx, e, batch)
-	} else if w.fetching == nil {
+	case w.fetching == nil:
 		return false, nil
 	}
 	select {
