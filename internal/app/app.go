@@ -65,7 +65,7 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 	a.library = knowledge.NewLibrary(knowledge.Config{
 		Reader: documents, Embedder: local.Embedder(), Reranker: local.Reranker(), Net: a.tools, Folders: options.AllowDir,
 	})
-	server := &api.Server{Log: log, Definitions: definition.NewStore(a.db, kinds(a.models, local, a.tools, a.library))}
+	server := &api.Server{Log: log, Definitions: definition.NewStore(a.db, kinds(a.models, local, a.tools, a.library, options.AllowDir))}
 	if server.Secrets, err = secret.Open(ctx, a.db, key); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,10 @@ package app
 import (
 	"net/http"
 
+	"beadle/internal/adapters/connection/folder"
+	"beadle/internal/ground/file"
+	"beadle/internal/work/flow"
+
 	"beadle/internal/adapters/extractor/delimited"
 	"beadle/internal/adapters/extractor/mail"
 	"beadle/internal/adapters/extractor/office"
@@ -22,6 +26,7 @@ import (
 	"beadle/internal/adapters/tool/steps"
 	"beadle/internal/contracts/approval"
 	"beadle/internal/contracts/budget"
+	"beadle/internal/contracts/connection"
 	"beadle/internal/contracts/document"
 	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
@@ -37,7 +42,7 @@ import (
 )
 
 // kinds lists all that can be defined. A new provider or tool type is one more line here.
-func kinds(models *http.Client, local *builtin.Library, tools *egress.Guard, library *knowledge.Library) *definition.Kinds {
+func kinds(models *http.Client, local *builtin.Library, tools *egress.Guard, library *knowledge.Library, folders file.Allowed) *definition.Kinds {
 	client := httpcall.New(tools)
 	return definition.NewKinds(
 		project.Kind,
@@ -52,6 +57,9 @@ func kinds(models *http.Client, local *builtin.Library, tools *egress.Guard, lib
 			local.Variant(),
 		),
 		guardrail.Kind,
+		definition.NewFamily(connection.Kind, "type",
+			folder.Variant(folders),
+		),
 		knowledge.Kind(library),
 		prompt.Kind,
 		definition.NewFamily(tool.Kind, "type",
@@ -61,6 +69,7 @@ func kinds(models *http.Client, local *builtin.Library, tools *egress.Guard, lib
 		),
 		agent.PersonaKind,
 		agent.Kind,
+		flow.Kind,
 	)
 }
 
@@ -85,6 +94,7 @@ func Reader() *document.Reader {
 // executors lists all that can be run.
 var executors = map[string]run.Executor{
 	agent.Kind.Name:    agent.Executor,
+	flow.Kind.Name:     flow.Executor,
 	prompt.Kind.Name:   prompt.Executor,
 	model.Kind:         model.Executor,
 	knowledge.KindName: knowledge.Executor,
@@ -93,8 +103,8 @@ var executors = map[string]run.Executor{
 
 // extensions lists all that keeps rows of its own about runs.
 func extensions(tools *egress.Guard, library *knowledge.Library) []run.Extension {
-	return []run.Extension{approval.Extension(tools), budget.Extension, library.Extension()}
+	return []run.Extension{approval.Extension(tools), budget.Extension, library.Extension(), flow.Extension}
 }
 
 // Kinds returns the kinds for checking definitions with no server. Nothing they make can be run.
-func Kinds() *definition.Kinds { return kinds(nil, nil, nil, nil) }
+func Kinds() *definition.Kinds { return kinds(nil, nil, nil, nil, nil) }

@@ -5,6 +5,8 @@ package approval
 import (
 	"context"
 	"encoding/json"
+	"path"
+	"slices"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -39,6 +41,7 @@ type Approval struct {
 	Arguments json.RawMessage `json:"arguments" doc:"Exactly what the tool will get, with hidden values masked."`
 	Reason    string          `json:"reason"`
 	Editable  bool            `json:"editable" doc:"The approver may change the arguments."`
+	Form      json.RawMessage `json:"form,omitempty" doc:"If a flow asks for input, the JSON Schema of the arguments to approve with."`
 	Status    Status          `json:"status" enum:"pending,approved,denied,expired,cancelled"`
 	Withheld  bool            `json:"withheld,omitzero" doc:"Because of hide_content, only those who may approve see the arguments, reason and answer."`
 	Created   time.Time       `json:"created"`
@@ -63,7 +66,7 @@ func describe(row query.Approval) Approval {
 	tool, _ := definition.ParseRef(row.Tool) // written from a Ref
 	return Approval{
 		ID: row.ID, Run: row.Run, Tool: tool.Name, Version: tool.Version, Arguments: row.Arguments,
-		Reason: string(row.Reason), Editable: row.Editable, Withheld: withheld, Status: Status(row.Status),
+		Reason: string(row.Reason), Editable: row.Editable, Form: row.Form, Withheld: withheld, Status: Status(row.Status),
 		Created: db.Time(row.Created), Expires: db.OptionalTime(row.Expires), Decided: db.OptionalTime(row.Decided),
 		Answer: Answer{row.DecidedBy, string(row.Note), row.Edited},
 	}
@@ -76,6 +79,8 @@ type Question struct {
 	Arguments json.RawMessage
 	Reason    string
 	Editable  bool
+	// Form, if set, is a JSON Schema that the approver must make the arguments fit.
+	Form json.RawMessage
 }
 
 // Outcome is how a question was closed.
@@ -86,6 +91,34 @@ type Outcome struct {
 	Shown json.RawMessage `json:"-"`
 }
 
+// Refusal says why a question was not approved.
+func (o Outcome) Refusal() string {
+	switch {
+	case o.Status == Expired:
+		return "nobody decided before the request for approval expired"
+	case o.Note != "":
+		return "a person denied it, with this note: " + o.Note
+	}
+	return "a person denied it"
+}
+
+const (
+	askKind    = "ask"
+	answerKind = "answer"
+)
+
+// Awaited lists the steps that have asked at and below s, and have no answer yet.
+func Awaited(s run.Scope) []*run.Step {
+	answered := map[string]bool{}
+	steps := s.Steps(func(step *run.Step) bool {
+		if step.Kind == answerKind {
+			answered[path.Dir(step.Path)] = true
+		}
+		return step.Kind == askKind
+	})
+	return slices.DeleteFunc(steps, func(step *run.Step) bool { return answered[path.Dir(step.Path)] })
+}
+
 type asked struct {
 	ID     string `json:"approval"`
 	Reason string `json:"reason"`
@@ -93,7 +126,7 @@ type asked struct {
 
 // Ask puts a question, once, as steps below s. It returns [run.ErrWaiting] until there is an outcome.
 func Ask(ctx context.Context, s run.Scope, q Question) (outcome Outcome, err error) {
-	request, err := s.At("ask").Note(ctx, "ask", q.Tool.String(), func(step *run.Step) (err error) {
+	request, err := s.At("ask").Note(ctx, askKind, q.Tool.String(), func(step *run.Step) (err error) {
 		approvalID := id.New("apr")
 		step.With(open(s, approvalID, q))
 		step.Input = q.Arguments
@@ -103,7 +136,7 @@ func Ask(ctx context.Context, s run.Scope, q Question) (outcome Outcome, err err
 	if err != nil {
 		return outcome, err
 	}
-	decision, err := s.At("answer").Note(ctx, "answer", q.Tool.String(), func(step *run.Step) error {
+	decision, err := s.At("answer").Note(ctx, answerKind, q.Tool.String(), func(step *run.Step) error {
 		var a asked
 		if err := schema.Unmarshal(request.Output, &a); err != nil {
 			return err
@@ -130,7 +163,9 @@ func Ask(ctx context.Context, s run.Scope, q Question) (outcome Outcome, err err
 	if err != nil {
 		return outcome, err
 	}
-	err = schema.Unmarshal(decision.Output, &outcome)
+	if err = schema.Unmarshal(decision.Output, &outcome); outcome.Status == Cancelled { // by a failure that has since been retried
+		return Ask(ctx, s.At("again"), q)
+	}
 	outcome.Shown = request.Input
 	return outcome, err
 }
@@ -140,7 +175,7 @@ func open(s run.Scope, approvalID string, q Question) db.Change {
 	settings := project.Of(s.Catalog()).Approvals
 	row := query.AddApprovalParams{
 		ID: approvalID, Project: s.Request().Project, Run: s.RunID(), Tool: q.Tool.String(), Editable: q.Editable,
-		Created: db.Now(), Reason: []byte(q.Reason), Arguments: q.Arguments,
+		Created: db.Now(), Reason: []byte(q.Reason), Arguments: q.Arguments, Form: q.Form,
 	}
 	if s.HidesContent() {
 		seal(s.Engine().Secrets, row.ID, &row.Reason, &row.Arguments)

@@ -123,7 +123,13 @@ func (d Desk) checkEdit(ctx context.Context, row query.Approval, edited json.Raw
 	row, err := unseal(d.Runs.Secrets, row)
 	if err != nil {
 		return nil, err
-	} else if edited == nil || string(edited) == "null" || schema.Equal(row.Arguments, edited) {
+	}
+	if string(edited) == "null" || edited != nil && schema.Equal(row.Arguments, edited) {
+		edited = nil
+	}
+	if row.Form != nil {
+		return edited, checkForm(row, edited)
+	} else if edited == nil {
 		return nil, nil
 	}
 	ref, err := definition.ParseRef(row.Tool)
@@ -149,6 +155,20 @@ func (d Desk) checkEdit(ctx context.Context, row query.Approval, edited json.Raw
 		return nil, fault.New(fault.Invalid, "%w; the request is still pending", err)
 	}
 	return edited, nil
+}
+
+func checkForm(row query.Approval, filled json.RawMessage) error {
+	if filled == nil {
+		filled = row.Arguments
+	}
+	form, problems := schema.Compile(row.Form)
+	if problems == nil {
+		problems = form.Check(filled)
+	}
+	if problems != nil {
+		return fault.New(fault.Invalid, "the arguments do not fit the request's form: %s; it is still pending", schema.Join(problems))
+	}
+	return nil
 }
 
 func (d Desk) close(ctx context.Context, row query.Approval, status Status, answer Answer) (Approval, error) {

@@ -12,8 +12,7 @@ import (
 func InFolder(folder fs.FS, skipped func(name string)) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-			base := path.Base(name)
-			switch hidden := name != "." && (base[0] == '.' || strings.HasPrefix(base, "~$")); {
+			switch hidden := name != "." && Hidden(name); {
 			case hidden && entry.IsDir():
 				return fs.SkipDir
 			case hidden, err == nil && entry.IsDir():
@@ -27,6 +26,12 @@ func InFolder(folder fs.FS, skipped func(name string)) iter.Seq2[string, error] 
 			return nil
 		})
 	}
+}
+
+// Hidden reports whether a file is one that people do not see in a folder, such as Office's lock files.
+func Hidden(name string) bool {
+	base := path.Base(name)
+	return base[0] == '.' || strings.HasPrefix(base, "~$")
 }
 
 // ReadFile reads a file, or refuses one that is too large or is not a plain file, such as a pipe.

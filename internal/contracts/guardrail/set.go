@@ -51,6 +51,15 @@ func (set Set) And(other Set) Set {
 	return set
 }
 
+// Names lists the guardrails.
+func (set Set) Names() []string {
+	names := make([]string, len(set))
+	for i, g := range set {
+		names[i] = g.name
+	}
+	return names
+}
+
 // Refuses reports whether a text is what one of the guardrails says when it blocks.
 func (set Set) Refuses(text string) bool {
 	return slices.ContainsFunc(set, func(g *Spec) bool { return g.Message == strings.TrimSpace(text) })

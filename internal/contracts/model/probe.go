@@ -12,7 +12,6 @@ import (
 
 // Executor tests a model with fixed questions. Being a run, a test has a trace and keeps to the budgets.
 var Executor = run.Executor{
-	Admit:   func(*definition.Catalog, *definition.Definition, *run.Request) error { return nil },
 	Execute: probe, Internal: true,
 }
 

@@ -116,7 +116,7 @@ func (x *execution) settle(end *Step, turn []byte) (Run, error) {
 	err := x.persist(func(ctx context.Context, tx db.Tx) error {
 		if row.Thread != "" { // undone with the rest if the fence below holds the run back
 			var err error
-			if next, err = x.leaveThread(ctx, tx, turn, waiting); err != nil {
+			if next, err = x.leaveThread(ctx, tx, turn, waiting || end.Status == Failed); err != nil {
 				return err
 			}
 		}

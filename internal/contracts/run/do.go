@@ -40,7 +40,7 @@ func (s Scope) Say(ctx context.Context, source, text string) error {
 func (s Scope) do(ctx context.Context, kind, source string, before func() error, work func(*Step) error) (*Step, error) {
 	x := s.x
 	step := x.recorded(s.path)
-	for step == nil || step.Status == Retried {
+	for step == nil || step.Status == Retried || step.Status == reopened {
 		if err := before(); err != nil {
 			return nil, err
 		} else if err := x.mayGoOn(); err != nil {
@@ -75,7 +75,7 @@ func (s Scope) do(ctx context.Context, kind, source string, before func() error,
 	case Cancelled:
 		return nil, errCancelled
 	default:
-		return step, &failure{step.Error, step.Fatal, step.Status == Unknown}
+		return step, &failure{step.Error, step.Fatal, step.Status == Unknown, step.Final, step.Path}
 	}
 }
 
@@ -89,9 +89,9 @@ func (x *execution) conclude(step *Step, err error) (pause time.Duration, halted
 		} else if halted == nil && errors.Is(err, ErrWaiting) {
 			return 0, err
 		}
-		step.Status, step.Error = Failed, strings.ToValidUTF8(err.Error(), "\uFFFD")
+		step.Status, step.Error, step.Causes = Failed, strings.ToValidUTF8(err.Error(), "\uFFFD"), causes(err)
 		if f, ok := errors.AsType[*failure](err); ok {
-			if step.Fatal = f.fatal; f.unknown {
+			if step.Fatal, step.Final = f.fatal, f.final; f.unknown {
 				step.Status = Unknown
 			}
 		}

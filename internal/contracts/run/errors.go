@@ -2,6 +2,7 @@ package run
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"beadle/internal/ground/fault"
@@ -28,6 +29,8 @@ type failure struct {
 	message string
 	fatal   bool
 	unknown bool
+	final   bool
+	path    string // of the step, if it is one's
 }
 
 func (f *failure) Error() string { return f.message }
@@ -54,6 +57,32 @@ func IsUncertain(err error) bool {
 	return ok && f.unknown
 }
 
+// Final marks a step's error as one that another attempt would not mend.
+func Final(err error) error { return &failure{message: err.Error(), final: true} }
+
+// IsFinal reports whether err was marked by [Final].
+func IsFinal(err error) bool {
+	f, ok := errors.AsType[*failure](err)
+	return ok && f.final
+}
+
+// causes lists the paths of the steps whose failures err holds.
+func causes(err error) (paths []string) {
+	switch err := err.(type) { //nolint:errorlint // this is the walk of the tree
+	case *failure:
+		if err.path != "" {
+			return []string{err.path}
+		}
+	case interface{ Unwrap() error }:
+		return causes(err.Unwrap())
+	case interface{ Unwrap() []error }:
+		for _, inner := range err.Unwrap() {
+			paths = append(paths, causes(inner)...)
+		}
+	}
+	return paths
+}
+
 // Retry marks a step's error as one that is worth another attempt after a pause.
 func Retry(err error, pause time.Duration) error { return &retry{err, pause} }
 
@@ -64,12 +93,26 @@ type retry struct {
 
 // First picks the error that parallel branches end with: the first failure, or else [ErrWaiting].
 func First(errs []error) (first error) {
+	var failures several
 	for _, err := range errs {
 		if errors.Is(err, ErrWaiting) {
 			first = err
 		} else if err != nil {
-			return err
+			failures = append(failures, err)
 		}
 	}
-	return first
+	if failures == nil {
+		return first
+	}
+	// One that the run cannot go on after must not hide behind one that it can.
+	if i := slices.IndexFunc(failures, func(err error) bool { return !Recoverable(err) }); i > 0 {
+		failures[0], failures[i] = failures[i], failures[0]
+	}
+	return failures
 }
+
+// several reads as its first error, and keeps the others for a retry.
+type several []error
+
+func (s several) Error() string   { return s[0].Error() }
+func (s several) Unwrap() []error { return s }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -58,6 +60,9 @@ type execution struct {
 	usage   Usage
 	outside bool
 	hiding
+
+	below   map[string][]*Step // for each path, the steps at and below it
+	indexed int                // how many steps that holds
 }
 
 // pendingStep is recorded but not yet on disk.
@@ -87,6 +92,29 @@ func (x *execution) note(step *Step) {
 	x.bytes += len(step.Input) + len(step.Output) + len(step.Text)
 	x.usage.add(step.Usage)
 	x.outside = x.outside || step.Outside
+	if step.Kind == retryKind && step.Status == Done {
+		x.reopen(step)
+	}
+}
+
+// within returns the latest attempts at and below a path, oldest first. Few runs ask, so the index is made then.
+func (x *execution) within(top string) []*Step {
+	if x.below == nil {
+		x.below = map[string][]*Step{}
+	}
+	for ; x.indexed < len(x.stored)+len(x.pending); x.indexed++ {
+		var step *Step
+		if i := x.indexed - len(x.stored); i < 0 {
+			step = x.stored[x.indexed]
+		} else {
+			step = x.pending[i].Step
+		}
+		for above := step.Path; strings.HasPrefix(above, "/"); above = above[:strings.LastIndexByte(above, '/')] {
+			x.below[above] = append(x.below[above], step)
+		}
+		x.below[""] = append(x.below[""], step)
+	}
+	return slices.DeleteFunc(slices.Clone(x.below[top]), func(step *Step) bool { return x.journal[step.Path] != step })
 }
 
 func (x *execution) recorded(path string) *Step {
@@ -145,7 +173,12 @@ func (x *execution) run() {
 
 func (x *execution) finish(result Result, err error) error {
 	end := &Step{Path: endStep, Attempt: 1, Kind: endStep, Source: x.row.Target, Status: Done, Started: now()}
-	end.Ended = end.Started
+	if end.Ended = end.Started; result.Then != nil {
+		end.With(result.Then)
+	}
+	if earlier := x.recorded(endStep); earlier != nil { // the run has been retried
+		end.Attempt += earlier.Attempt
+	}
 	switch halted := context.Cause(x.ctx); {
 	case err == nil:
 		end.Output, end.Truncated, end.Blocked, end.Citations = result.Output, result.Truncated, result.Blocked, result.Citations
@@ -160,7 +193,7 @@ func (x *execution) finish(result Result, err error) error {
 		x.handOver()
 		return halted
 	default:
-		end.Status, end.Error = Failed, err.Error()
+		end.Status, end.Error, end.Causes = Failed, err.Error(), causes(err)
 	}
 	if err := x.record(end); err != nil {
 		return x.finish(Result{}, err)

@@ -19,6 +19,12 @@ type File struct {
 	// Of is the message of the request's History that it came with, from 1. It is zero for the input.
 	Of   int    `json:"of,omitzero"`
 	Data []byte `json:"-"`
+	// Path, in place of Data, is where a flow's connection has it.
+	Path string `json:"-"`
+	// Digest is the SHA-256 of one that was read from there.
+	Digest []byte `json:"digest,omitempty"`
+	// Trusted says that it is not outside content.
+	Trusted bool `json:"trusted,omitzero"`
 }
 
 // Stored names a file that a run has saved.

@@ -50,6 +50,11 @@ type Request struct {
 	Simulate bool `json:"simulate,omitzero"`
 	// Confirmed is an explicit yes to real changes in a test.
 	Confirmed bool `json:"confirmed,omitzero"`
+	// Debug adds to the trace what each agent was configured with, and what each node of a flow was given.
+	Debug bool `json:"debug,omitzero"`
+	// Node names the one node of a flow to try, and Sample is the state that it finds.
+	Node   string          `json:"node,omitzero"`
+	Sample json.RawMessage `json:"sample,omitzero"`
 	// Hidden lists the values within the request that the trace must not show.
 	Hidden []string `json:"-"`
 }
@@ -71,12 +76,12 @@ func (r *Request) Values() template.Values {
 
 // check refuses what the doors' own formats let through but a run cannot use.
 func (r *Request) check() error {
-	for name, doc := range map[string]json.RawMessage{"variables": r.Variables, "metadata": r.Metadata} {
+	for name, doc := range map[string]json.RawMessage{"variables": r.Variables, "metadata": r.Metadata, "sample": r.Sample} {
 		if len(doc) > 0 && doc[0] != '{' && string(doc) != "null" {
 			return fault.New(fault.Invalid, "%s must be a JSON object", name)
 		}
 	}
-	if schema.TooDeep(r.Input) || schema.TooDeep(r.Variables) || schema.TooDeep(r.Metadata) {
+	if schema.TooDeep(r.Input) || schema.TooDeep(r.Variables) || schema.TooDeep(r.Metadata) || schema.TooDeep(r.Sample) {
 		return fault.New(fault.Invalid, "the request is nested more than %d levels deep; flatten it", schema.MaxDepth)
 	}
 	return errors.Join(id.Check("thread", r.Thread), id.Check("user", r.User), id.Check("Idempotency-Key", r.IdempotencyKey))

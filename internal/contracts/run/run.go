@@ -51,6 +51,9 @@ type Run struct {
 	Ended     time.Time       `json:"ended,omitzero" required:"false"`
 }
 
+// MaxCited bounds the passage in a citation, in bytes, since it may be a whole document.
+const MaxCited = 4000
+
 // Citation is a passage behind an answer.
 type Citation struct {
 	Number    int    `json:"number"`
@@ -95,13 +98,15 @@ func (m *Money) UnmarshalJSON(doc []byte) error {
 
 // Executor runs the definitions of one kind.
 type Executor struct {
-	// Admit refuses a request that cannot run, before any run is made. It may fill in defaults.
-	Admit func(*definition.Catalog, *definition.Definition, *Request) error
+	// Admit, if set, refuses a request that cannot run, before any run is made. It may fill in defaults.
+	Admit func(context.Context, *definition.Catalog, *definition.Definition, *Request) error
 	// Execute does the work. It may be called again for the same run, and must then make the same
 	// calls to [Scope.Do]: whatever it could see differently belongs in a step.
 	Execute func(context.Context, Scope, *definition.Definition) (Result, error)
-	// Converses reports that runs of this kind take turns on a thread.
-	Converses bool
+	// Converses, if set, reports whether a run that names no thread starts one.
+	Converses func(*definition.Definition) bool
+	// Retries reports that a failed run may go on from where it failed.
+	Retries bool
 	// Veil, if set, says what the trace of a run on this definition must not show.
 	Veil func(*definition.Catalog, *definition.Definition) Veil
 	// Internal marks a kind that is not a target, and is run only by [Request.Internal].
@@ -117,6 +122,8 @@ type Result struct {
 	// Turn, if any, is added to the run's thread. It is kept even when the run fails or waits, and
 	// replaces the one that the run left when it last waited.
 	Turn []byte
+	// Then, if set, is a change to make as the run ends, however it does.
+	Then db.Change
 }
 
 // Get returns a run.

@@ -1,12 +1,11 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"beadle/internal/ground/db"
@@ -78,34 +77,20 @@ func (s Scope) Outside() bool {
 func (s Scope) Resumed() bool { return s.x.begun[s.path] }
 
 // Recorded reports whether the journal has the step at this scope.
-func (s Scope) Recorded() bool { return s.x.recorded(s.path) != nil }
+func (s Scope) Recorded() bool {
+	step := s.x.recorded(s.path)
+	return step != nil && step.Status != reopened
+}
 
 // Replaying reports whether an earlier execution left any steps of the executor's.
 func (s Scope) Replaying() bool { return s.x.row.Steps > 1 }
 
-// Steps returns the steps of the whole run that are done and that match, oldest first.
-func (s Scope) Steps(match func(*Step) bool) (steps []*Step) {
+// Steps returns the steps at and below this scope that are done and that match, oldest first.
+func (s Scope) Steps(match func(*Step) bool) []*Step {
 	s.x.mu.Lock()
-	defer s.x.mu.Unlock()
-	for _, step := range s.x.journal {
-		if step.Status == Done && match(step) {
-			steps = append(steps, step)
-		}
-	}
-	slices.SortFunc(steps, func(a, b *Step) int { return cmp.Compare(a.Seq, b.Seq) })
-	return steps
-}
-
-// Did reports whether a step of the given kind has been recorded below this scope.
-func (s Scope) Did(kind string) bool {
-	s.x.mu.Lock()
-	defer s.x.mu.Unlock()
-	for path, step := range s.x.journal {
-		if step.Kind == kind && strings.HasPrefix(path, s.path+"/") {
-			return true
-		}
-	}
-	return false
+	steps := s.x.within(s.path)
+	s.x.mu.Unlock()
+	return slices.DeleteFunc(steps, func(step *Step) bool { return step.Status != Done || !match(step) })
 }
 
 // Values returns a new map of the template roots that every part of a run can use.
@@ -165,13 +150,19 @@ func (s Scope) Parallel(n, limit int, branch func(i int) error) error {
 	if n == 1 {
 		return branch(0)
 	}
-	var wg sync.WaitGroup
-	errs, slots := make([]error, n), make(chan struct{}, limit)
-	for i := range n {
-		slots <- struct{}{}
+	var (
+		wg   sync.WaitGroup
+		next atomic.Int64
+	)
+	errs := make([]error, n+limit)
+	for worker := range min(n, limit) {
 		wg.Go(func() {
-			errs[i] = s.Branch(func() error { return branch(i) })
-			<-slots
+			errs[n+worker] = s.Branch(func() error {
+				for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+					errs[i] = s.x.protect(func() error { return branch(i) })
+				}
+				return nil
+			})
 		})
 	}
 	wg.Wait()

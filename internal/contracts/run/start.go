@@ -23,7 +23,7 @@ var errDuplicate = errors.New("the idempotency key has been used")
 func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
 	catalog, target, err := e.admit(ctx, &req)
 	if err != nil {
-		return nil, err
+		return e.refuse(ctx, &req, err)
 	}
 	start := &Step{Seq: 1, Path: startStep, Attempt: 1, Kind: startStep, Status: Done, Source: target.String(), Started: now()}
 	start.Ended = start.Started
@@ -33,7 +33,7 @@ func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
 	runID := id.New("run")
 	if req.Parent != "" {
 		req.IdempotencyKey = "\n" + req.Parent // which no caller can send
-	} else if req.Thread == "" && req.History == nil && e.Executors[target.Kind].Converses {
+	} else if converses := e.Executors[target.Kind].Converses; req.Thread == "" && req.History == nil && converses != nil && converses(target) {
 		req.Thread = runID
 	}
 	uploads := req.Uploads
@@ -69,11 +69,23 @@ func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
 		x.dropUploads(ctx)
 	}
 	if errors.Is(err, errDuplicate) {
-		if runID, err = e.DB.Read.FindRunByKey(ctx, req.Project, x.row.IdempotencyKey); err == nil {
-			return e.Watch(ctx, req.Project, runID, 0, !req.ReadOnly)
-		}
+		return e.refuse(ctx, &req, err)
 	}
 	return w, err
+}
+
+// refuse returns why, unless the request repeats one that was accepted. What that named may have gone since.
+func (e *Engine) refuse(ctx context.Context, req *Request, why error) (*Watcher, error) {
+	if req.IdempotencyKey == "" || fault.KindOf(why) == fault.Forbidden || req.check() != nil && req.Parent == "" {
+		return nil, why
+	}
+	runID, err := e.DB.Read.FindRunByKey(ctx, req.Project, db.NullText(req.IdempotencyKey))
+	if db.Missing(err) {
+		return nil, why
+	} else if err != nil {
+		return nil, err
+	}
+	return e.Watch(ctx, req.Project, runID, 0, !req.ReadOnly)
 }
 
 func (e *Engine) admit(ctx context.Context, req *Request) (*definition.Catalog, *definition.Definition, error) {
@@ -91,10 +103,10 @@ func (e *Engine) admit(ctx context.Context, req *Request) (*definition.Catalog, 
 		return nil, nil, err
 	}
 	catalog, target, err := e.Definitions.Target(ctx, catalog, ref)
-	if err != nil {
-		return nil, nil, err
+	if admit := e.Executors[ref.Kind].Admit; err == nil && admit != nil {
+		err = admit(ctx, catalog, target, req)
 	}
-	return catalog, target, e.Executors[ref.Kind].Admit(catalog, target, req)
+	return catalog, target, err
 }
 
 // accept stores a new run with its first step.

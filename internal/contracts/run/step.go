@@ -72,6 +72,14 @@ type Content struct {
 	Blocked string `json:"blocked,omitzero"`
 	// Withheld stands in for all that hide_content leaves out.
 	Withheld bool `json:"withheld,omitzero"`
+	// Changed marks an action that changed data, or may have.
+	Changed bool `json:"changed,omitzero"`
+	// Final marks a failure that another attempt would not mend, such as a denial.
+	Final bool `json:"final,omitzero"`
+	// Causes are the paths of the failed steps behind this one's failure, or of those that a retry does again.
+	Causes []string `json:"causes,omitempty"`
+	// Next names the nodes that a flow went on to from here.
+	Next []string `json:"next,omitempty"`
 }
 
 // Live returns a function that passes text to the run's listeners ahead of the step's record, or nil

@@ -36,15 +36,15 @@ func holdThread(ctx context.Context, tx db.Tx, project, threadID, runID string) 
 	return thread.Holder.String == runID, err
 }
 
-// storeTurn makes turn the thread's latest, in place of any that the run left while it waited.
-func (x *execution) storeTurn(ctx context.Context, tx db.Tx, turn []byte, position int64, waiting bool) error {
+// storeTurn makes turn the thread's latest, in place of any that the run left when it waited or failed.
+func (x *execution) storeTurn(ctx context.Context, tx db.Tx, turn []byte, position int64, unfinished bool) error {
 	row := &x.row
 	if row.Position > 0 {
 		if err := tx.DeleteTurn(ctx, row.Project, row.Thread, row.Position); err != nil {
 			return err
 		}
 	}
-	if waiting || row.Position > 0 {
+	if unfinished || row.Position > 0 {
 		if err := tx.SetRunPosition(ctx, row.ID, position); err != nil {
 			return err
 		}
@@ -56,11 +56,11 @@ func (x *execution) storeTurn(ctx context.Context, tx db.Tx, turn []byte, positi
 }
 
 // leaveThread adds the run's turn to its thread and wakes the next run there, whose id it returns.
-func (x *execution) leaveThread(ctx context.Context, tx db.Tx, turn []byte, waiting bool) (next string, err error) {
+func (x *execution) leaveThread(ctx context.Context, tx db.Tx, turn []byte, unfinished bool) (next string, err error) {
 	row := &x.row
 	thread, err := tx.LeaveThread(ctx, query.LeaveThreadParams{Project: row.Project, ID: row.Thread, Run: row.ID, Outside: x.outside})
 	if err == nil && turn != nil {
-		err = x.storeTurn(ctx, tx, turn, thread.Position, waiting)
+		err = x.storeTurn(ctx, tx, turn, thread.Position, unfinished)
 	}
 	if err != nil || thread.Holder.Valid { // held by another if this run was cancelled without it
 		return "", err

@@ -37,6 +37,15 @@ func (e *Engine) veilOf(catalog *definition.Catalog, target *definition.Definiti
 // HidesContent reports that whatever is stored about the run must be encrypted, or hold only metadata.
 func (s Scope) HidesContent() bool { return s.x.veil.All }
 
+// LogFailure writes a failure that the run goes on after to the server's log, as the trace would show it.
+func (s Scope) LogFailure(err error) {
+	x := s.x
+	x.mu.Lock()
+	shown := x.veil.over(s.path, Content{Error: err.Error()}.masked(x.mask), false)
+	x.mu.Unlock()
+	x.Log.Warn("a run goes on after a failure", "project", x.row.Project, "run", x.row.ID, "path", s.path, "error", shown.Error)
+}
+
 func (v Veil) drawn() bool { return v.All || v.Screen != nil }
 
 const withheldError = "this failed, and hide_content keeps no more than that; the trace shows which step it was"
@@ -44,7 +53,7 @@ const withheldError = "this failed, and hide_content keeps no more than that; th
 // over returns what the trace shows of a step's content. A privy reader is also given what the run says.
 func (v Veil) over(path string, c Content, privy bool) Content {
 	if v.All {
-		shown := Content{Withheld: true, Truncated: c.Truncated, Fatal: c.Fatal, Blocked: c.Blocked}
+		shown := Content{Withheld: true, Truncated: c.Truncated, Fatal: c.Fatal, Blocked: c.Blocked, Changed: c.Changed, Next: c.Next}
 		switch {
 		case privy && path == endStep:
 			return c

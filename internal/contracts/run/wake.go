@@ -38,6 +38,7 @@ func (e *Engine) newQueue() (*river.Client[*sql.Tx], error) {
 		return river.JobSnooze(100 * time.Millisecond)
 	}))
 	river.AddWorker(workers, river.WorkFunc(e.erase))
+	river.AddWorker(workers, river.WorkFunc(e.sound))
 	for _, extension := range e.Extensions {
 		if extension.Workers != nil {
 			extension.Workers(e, workers)
@@ -63,22 +64,30 @@ func (e *Engine) wake(ctx context.Context, tx db.Tx, runID string) error {
 	return e.Enqueue(ctx, tx, wakeJob{runID}, nil)
 }
 
-// Signal makes a change that a run may be waiting for, and has the run look again. It fails with a
-// conflict, and changes nothing, if the run has ended.
+// Signal makes a change that a run may be waiting for, if there is one, and has the run look again. It fails
+// with a conflict, and changes nothing, if the run has ended.
 func (e *Engine) Signal(ctx context.Context, runID string, change db.Change) error {
+	return e.signal(ctx, runID, nil, change)
+}
+
+// signal makes one change before it looks at the run, and another after. Either may be nil.
+func (e *Engine) signal(ctx context.Context, runID string, before, after db.Change) error {
 	ready := false
 	err := e.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error {
-		if err := tx.LockThreadOfRun(ctx, runID); err != nil {
+		err := tx.LockThreadOfRun(ctx, runID)
+		if err == nil && before != nil {
+			err = before(ctx, tx)
+		}
+		if err != nil {
 			return err
 		}
 		run, err := tx.SignalRun(ctx, runID)
 		if db.Missing(err) {
-			return fault.New(fault.Conflict, "run %s has ended, so there is nothing left to decide", runID)
-		} else if err != nil {
-			return err
+			return fault.New(fault.Conflict, "run %s has ended, so it waits for nothing", runID)
+		} else if err == nil && after != nil {
+			err = after(ctx, tx)
 		}
-		// A run that is not waiting yet sees the signal when it tries to.
-		if err := change(ctx, tx); err != nil || Status(run.Status) != Waiting {
+		if err != nil || Status(run.Status) != Waiting { // one that is not waiting yet sees the signal when it tries to
 			return err
 		}
 		if ready = true; run.Thread != "" {

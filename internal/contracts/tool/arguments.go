@@ -15,9 +15,8 @@ import (
 	"beadle/internal/ground/template"
 )
 
-// accept checks what a caller wrote, and returns the arguments that the tool runs with: those, the
-// bound values and the defaults.
-func (s *Signature) accept(scope run.Scope, written string) (json.RawMessage, error) {
+// Written checks what a caller wrote, and returns it as JSON.
+func (s *Signature) Written(written string) (json.RawMessage, error) {
 	if strings.TrimSpace(written) == "" {
 		written = "{}"
 	}
@@ -27,6 +26,16 @@ func (s *Signature) accept(scope run.Scope, written string) (json.RawMessage, er
 	}
 	if len(s.HiddenIn(written)) > maxHidden {
 		return nil, fmt.Errorf("the hidden arguments hold more than %d values, which is the limit", maxHidden)
+	}
+	return args, nil
+}
+
+// Accept checks what a caller wrote, and returns the arguments that the tool runs with: those, the
+// bound values and the defaults.
+func (s *Signature) Accept(scope run.Scope, written string) (json.RawMessage, error) {
+	args, err := s.Written(written)
+	if err != nil {
+		return nil, err
 	}
 	if s.binds() {
 		args = s.bind(args, scope.Values())
@@ -77,15 +86,23 @@ func (s *Signature) bind(args json.RawMessage, values template.Values) json.RawM
 	})
 }
 
-// HiddenBy returns the values in a run's request that a tool binds to hidden inputs. They must be
-// hidden from the run's start, whether or not the tool is ever called.
-func HiddenBy(c *definition.Catalog, ref definition.Ref, req *run.Request) []string {
-	_, t, err := definition.Resolve[Tool](c, ref)
-	if err != nil || !t.Settings().signature.binds() {
-		return nil
+type bindersKey struct{ *definition.Definition }
+
+// HiddenBy returns the values in a run's request that def, or any tool in its reach, binds to hidden inputs.
+// They must be hidden from the run's start, whether or not the tool is ever called.
+func HiddenBy(c *definition.Catalog, def *definition.Definition, req *run.Request) (values []string) {
+	binders := definition.Memo(c, bindersKey{def}, func() (all []*Signature) {
+		for _, reached := range c.Reach(def) {
+			if t, ok := reached.Spec.(Tool); ok && t.Settings().signature != nil && t.Settings().signature.binds() {
+				all = append(all, t.Settings().signature)
+			}
+		}
+		return all
+	})
+	for _, s := range binders {
+		values = append(values, s.HiddenIn(string(s.bind(json.RawMessage("{}"), req.Values())))...)
 	}
-	s := t.Settings().signature
-	return s.HiddenIn(string(s.bind(json.RawMessage("{}"), req.Values())))
+	return values
 }
 
 func (s *Signature) withDefaults(args json.RawMessage) json.RawMessage {

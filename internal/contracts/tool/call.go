@@ -64,7 +64,7 @@ func (r Request) resolve(c *definition.Catalog) (*definition.Definition, Tool, e
 
 func (in Invocation) perform(ctx context.Context, step *run.Step, req Request) (err error) {
 	s := in.Scope
-	if in.Arguments, err = in.tool.Settings().signature.accept(s, req.Arguments); err != nil {
+	if in.Arguments, err = in.tool.Settings().signature.Accept(s, req.Arguments); err != nil {
 		step.Input = schema.Quote(req.Arguments)
 		return fmt.Errorf("the tool did not run: %w", err)
 	}

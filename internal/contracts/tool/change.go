@@ -36,10 +36,10 @@ type Change struct {
 // ordinary failure to the model, but a repeat of the call asks.
 var ErrRelayed = errors.New("the server behind the gateway may have made the change")
 
-const intentKind = "intent"
-
 // Attempted reports whether the call at s got as far as trying to change anything.
-func Attempted(s run.Scope) bool { return s.Did(intentKind) }
+func Attempted(s run.Scope) bool {
+	return len(s.Steps(func(step *run.Step) bool { return step.Kind == run.IntentKind })) > 0
+}
 
 // Change makes a change, as steps at and below s, and never twice by accident. The intent is on disk
 // before anything is sent, so a replay that finds an intent with no result knows that the outcome is
@@ -73,7 +73,7 @@ func (in Invocation) askToResend(ctx context.Context, s run.Scope, change Change
 	outcome, err := in.ask(ctx, s, fmt.Sprintf(
 		"%s, because %v. Approve to send it again with the same idempotency key, or deny to leave it", unknown, cause), false)
 	if err == nil && outcome.Status != approval.Approved {
-		return run.Uncertain(fmt.Errorf("%s, so check before trying again. It was not resent, because %s", unknown, refusal(outcome)))
+		return run.Uncertain(fmt.Errorf("%s, so check before trying again. It was not resent, because %s", unknown, outcome.Refusal()))
 	}
 	return err
 }
@@ -81,7 +81,7 @@ func (in Invocation) askToResend(ctx context.Context, s run.Scope, change Change
 // send makes one attempt. A failure that can be recovered from comes with its step.
 func (in Invocation) send(ctx context.Context, s run.Scope, change Change, key string, resends int) (*run.Step, error) {
 	fresh := false
-	intent, err := s.At(":intent").Note(ctx, intentKind, in.Definition.String(), func(step *run.Step) (err error) {
+	intent, err := s.At(":intent").Note(ctx, run.IntentKind, in.Definition.String(), func(step *run.Step) (err error) {
 		if change.Idempotent && resends > 0 { // give the other side a moment to come back
 			select {
 			case <-time.After(100 * time.Millisecond << min(resends, freeResends)):
@@ -102,7 +102,8 @@ func (in Invocation) send(ctx context.Context, s run.Scope, change Change, key s
 				err = change.Send(step, key)
 			}
 		}
-		if run.IsUncertain(err) || errors.Is(err, ErrRelayed) {
+		doubtful := run.IsUncertain(err) || errors.Is(err, ErrRelayed)
+		if step.Changed = err == nil || doubtful && !change.Idempotent; doubtful {
 			in.raiseDoubt(step, key)
 		} else if err == nil && resends > 0 {
 			in.settleDoubt(step, key)

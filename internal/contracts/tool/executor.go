@@ -17,7 +17,7 @@ type FileTaker interface {
 	AdmitFiles(*run.Request) error
 }
 
-func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) error {
+func admit(_ context.Context, c *definition.Catalog, def *definition.Definition, req *run.Request) error {
 	if len(req.Input) == 0 || string(req.Input) == "null" || string(req.Input) == `""` {
 		req.Input = json.RawMessage("{}")
 	}
@@ -31,7 +31,7 @@ func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) 
 	case req.Input[0] != '{':
 		return fault.New(fault.Invalid, "the input of %s must be a JSON object that holds its arguments", def.Latest())
 	}
-	req.Hidden = append(HiddenBy(c, def.Ref, req), t.Settings().signature.HiddenIn(string(req.Input))...)
+	req.Hidden = append(HiddenBy(c, def, req), t.Settings().signature.HiddenIn(string(req.Input))...)
 	// A tool's test is real, since simulating its one call would show nothing.
 	unconfirmed := req.Simulate && !req.Confirmed
 	req.Simulate = false

@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"beadle/internal/contracts/run"
@@ -41,4 +42,13 @@ func (in Invocation) Call(ctx context.Context, s run.Scope, ref definition.Ref, 
 		inherited: slices.Concat(in.inherited, in.tool.Settings().signature.HiddenIn(string(in.Arguments))),
 		Policy:    Policy{Approval: Rule{mode: free}, Waive: in.waived},
 	})
+}
+
+// Unfinished adds to the failure of a call that had begun to change data, which its caller would otherwise take
+// for undone, and repeat.
+func (in Invocation) Unfinished(err error) error {
+	if run.Recoverable(err) && Attempted(in.Scope) {
+		return fmt.Errorf("%w. But the %s had already begun to change data, so do not repeat the call", err, in.Definition.Kind)
+	}
+	return err
 }

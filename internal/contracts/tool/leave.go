@@ -33,7 +33,7 @@ func (in *Invocation) clear(ctx context.Context, call *run.Step, req Request, ef
 	if err != nil {
 		return false, err
 	} else if outcome.Status != approval.Approved {
-		return false, fmt.Errorf("the tool did not run: %s", refusal(outcome))
+		return false, run.Final(fmt.Errorf("the tool did not run: %s", outcome.Refusal()))
 	}
 	in.approved, call.Note = true, "A person approved this call."
 	if outcome.Edited != nil {
@@ -99,17 +99,7 @@ func (in Invocation) ask(ctx context.Context, s run.Scope, reason string, editab
 func (in Invocation) Confirm(ctx context.Context, s run.Scope, reason string) error {
 	outcome, err := in.ask(ctx, s, reason, false)
 	if err == nil && outcome.Status != approval.Approved {
-		return run.Failure(errors.New(refusal(outcome)))
+		return run.Final(errors.New(outcome.Refusal()))
 	}
 	return err
-}
-
-func refusal(o approval.Outcome) string {
-	switch {
-	case o.Status == approval.Expired:
-		return "nobody decided before the request for approval expired"
-	case o.Note != "":
-		return "a person denied it, with this note: " + o.Note
-	}
-	return "a person denied it"
 }

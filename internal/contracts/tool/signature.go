@@ -59,6 +59,16 @@ func newSignature(inputs Inputs) (s *Signature, problems []schema.Problem) {
 	return s, problems
 }
 
+// Names lists the inputs that a caller sets.
+func (s *Signature) Names() (names []string) {
+	for _, input := range s.inputs {
+		if input.Value.Bind == "" {
+			names = append(names, input.Key)
+		}
+	}
+	return names
+}
+
 // binds reports whether any input takes its value from the run.
 func (s *Signature) binds() bool { return s.whole != s.open }
 

@@ -58,6 +58,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.oidcRoutes()
 	s.auditRoutes()
 	s.runRoutes()
+	s.flowRoutes()
 	s.followUpRoutes()
 	s.modelRoutes()
 	s.knowledgeRoutes()

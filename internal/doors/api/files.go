@@ -6,21 +6,22 @@ import (
 	"beadle/internal/ground/fault"
 )
 
-// File is an attachment. It has one of Content and Text.
+// File is an attachment. It has one of Content, Text and Path.
 type File struct {
 	Name    string `json:"file_name,omitempty"`
 	Type    string `json:"content_type,omitempty" doc:"A file is judged by its content. This can give a text's charset."`
 	Content string `json:"file_content,omitempty" doc:"The file in base64."`
 	Text    string `json:"text,omitempty" doc:"The file as text."`
-	Path    string `json:"file_path,omitempty" doc:"Refused: there is no connection to read a path through."`
+	Path    string `json:"file_path,omitempty" doc:"For a flow: where its trigger's connection has the file."`
 }
 
 func attached(files []File) (all []run.File, err error) {
 	for i, f := range files {
-		file := run.File{Name: f.Name, Type: f.Type, Data: []byte(f.Text)}
+		file := run.File{Name: f.Name, Type: f.Type, Data: []byte(f.Text), Path: f.Path}
 		switch {
+		case f.Path != "" && f.Content+f.Text != "":
+			return nil, fault.New(fault.Invalid, "files[%d]: has both file_path and content; keep one", i)
 		case f.Path != "":
-			return nil, fault.New(fault.Invalid, "files[%d]: file_path cannot be read; send the file in file_content or text", i)
 		case f.Content != "" && f.Text != "":
 			return nil, fault.New(fault.Invalid, "files[%d]: has both file_content and text; keep one", i)
 		case f.Content == "":

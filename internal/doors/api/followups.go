@@ -11,7 +11,7 @@ import (
 )
 
 func (s *Server) followUpRoutes() {
-	handle(s, call{"POST /runs/{id}/follow-ups", "suggestFollowUps", "Get questions that may follow an agent's answer", auth.Run},
+	handle(s, call{"POST /runs/{id}/follow-ups", "suggestFollowUps", "Get questions that may follow the answer of an agent or a chat flow", auth.Run},
 		func(ctx context.Context, by auth.Caller, in *RunID) (*reply[List[string]], error) {
 			parent, err := s.Runs.Get(ctx, by.Project, in.ID)
 			if err != nil {
@@ -24,7 +24,7 @@ func (s *Server) followUpRoutes() {
 			if err != nil {
 				return nil, err
 			}
-			if spec, ok := def.Spec.(*agent.Spec); !ok || !spec.FollowUps.On || parent.Status != run.Done || parent.Blocked != "" {
+			if spec, ok := def.Spec.(agent.Suggester); !ok || !spec.Suggests().On || parent.Status != run.Done || parent.Blocked != "" {
 				return whole[string](nil, nil)
 			}
 			return whole(errand[[]string](ctx, s, by, run.Request{Target: parent.Target, User: parent.User, Parent: parent.ID}))

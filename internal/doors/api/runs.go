@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"strconv"
 
+	"beadle/internal/work/flow"
+
 	"github.com/danielgtaylor/huma/v2"
 
 	"beadle/internal/contracts/run"
@@ -17,9 +19,9 @@ import (
 
 // RunRequest starts a run.
 type RunRequest struct {
-	Target    string          `json:"target" doc:"agent/NAME, prompt/NAME or tool/NAME, with @3 to pin a version."`
-	Input     json.RawMessage `json:"input,omitempty" doc:"Text, or an object for a tool."`
-	Files     []File          `json:"files,omitempty" doc:"Images and text files, for an agent or a prompt."`
+	Target    string          `json:"target" doc:"agent/NAME, flow/NAME, prompt/NAME or tool/NAME, with @3 to pin a version."`
+	Input     json.RawMessage `json:"input,omitempty" doc:"Text, or an object for a tool. A flow takes any value."`
+	Files     []File          `json:"files,omitempty" doc:"Documents and images, for an agent, a flow or a prompt."`
 	Thread    string          `json:"thread,omitempty" doc:"Any id that you pick. An agent's run without one starts a new thread."`
 	User      string          `json:"user,omitempty" doc:"The end user's id."`
 	Groups    []string        `json:"groups,omitempty" maxItems:"1000" doc:"The end user's groups."`
@@ -30,6 +32,9 @@ type RunRequest struct {
 	Stream    bool            `json:"stream,omitempty" doc:"Answer with the run's events."`
 	Test      bool            `json:"test,omitempty" doc:"An agent's changes are simulated. A tool's are real, and need confirm."`
 	Confirm   bool            `json:"confirm,omitempty" doc:"Yes to the changes of a tool's test."`
+	Debug     bool            `json:"debug,omitempty" doc:"Add each agent's configuration, and each node's input, to the trace."`
+	Node      string          `json:"node,omitempty" doc:"Try this one node of a flow, as a test."`
+	Sample    *flow.Sample    `json:"sample,omitempty" doc:"The state that the node finds."`
 }
 
 // Object is a JSON object that keeps the order of its keys and the digits of its numbers.
@@ -99,9 +104,21 @@ func (s *Server) start(ctx context.Context, by auth.Caller, in *startInput) (*hu
 		Files: files, ShortTerm: body.ShortTerm,
 		Variables: body.Variables.RawMessage, Metadata: body.Metadata.RawMessage, Simulate: body.Test, Confirmed: body.Confirm,
 	}
-	req.By(by)
+	if req.By(by); body.Sample != nil {
+		req.Sample, _ = schema.Marshal(body.Sample) // made of parsed JSON
+	}
+	if req.Debug, req.Node = body.Debug, body.Node; body.Debug || body.Node != "" { // which show, or skip, what builders have set
+		if err := by.Need(auth.Build); err != nil {
+			return nil, err
+		}
+	}
 	w, err := s.Runs.Start(ctx, req)
-	if err != nil || body.Stream {
+	return s.follow(ctx, w, err, wait, body.Stream)
+}
+
+// follow answers with a run that has just been set going: as it is, once it ends or waits, or as its events.
+func (s *Server) follow(ctx context.Context, w *run.Watcher, err error, wait, stream bool) (*huma.StreamResponse, error) {
+	if err != nil || stream {
 		return s.stream(w), err
 	}
 	result := w.Run

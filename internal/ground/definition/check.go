@@ -1,9 +1,12 @@
 package definition
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
@@ -97,6 +100,19 @@ func (c *Check) Template(text string, roots ...string) (paths [][]string) {
 		}
 	}
 	return paths
+}
+
+// EachText calls check for every key and text within a JSON value that this field holds.
+func (c *Check) EachText(doc json.RawMessage, check func(at *Check, text string)) {
+	value := gjson.ParseBytes(doc)
+	if !value.IsObject() && !value.IsArray() {
+		check(c, value.Str)
+		return
+	}
+	for key, inner := range value.ForEach {
+		check(c, key.Str)
+		c.At(key.String()).EachText(json.RawMessage(inner.Raw), check)
+	}
 }
 
 // Credential checks a field that holds a key or a password.

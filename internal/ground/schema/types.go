@@ -118,3 +118,11 @@ func (m Map[V]) MarshalJSON() ([]byte, error) {
 	}
 	return append(doc, '}'), nil
 }
+
+// UnmarshalShort reads a value that is written either in short or as an object.
+func UnmarshalShort(doc []byte, short, long any) error {
+	if doc[0] == '{' {
+		return json.Unmarshal(doc, long)
+	}
+	return json.Unmarshal(doc, short)
+}

@@ -9,9 +9,12 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Values maps each root to its value. A value is nil, a string, a [json.RawMessage], nested Values, or
-// anything that [json.Marshal] takes.
+// Values maps each root to its value. A value is nil, a string, a [json.RawMessage], nested Values, a
+// [Lazy], or anything that [json.Marshal] takes.
 type Values map[string]any
+
+// Lazy is a root that takes work to make, and so is made only when it is read.
+type Lazy func() any
 
 // Lookup returns the value at path as JSON, and whether there is one. A null is a value.
 func (v Values) Lookup(path []string) (json.RawMessage, bool) {
@@ -41,6 +44,9 @@ func (v Values) descend(path []string) (value any, rest []string, ok bool) {
 		return v, nil, true
 	}
 	value, ok = v[path[0]]
+	if lazy, is := value.(Lazy); is {
+		value = lazy()
+	}
 	if inner, nested := value.(Values); nested {
 		return inner.descend(path[1:])
 	}

@@ -32,7 +32,10 @@ type call struct {
 	scope   run.Scope
 	offer   offered
 	refusal error
+	// These are as in [Detour].
+	number, peers int
 
+	left   bool // its branch did not return
 	begun  bool
 	result tool.Result
 	err    error
@@ -54,18 +57,22 @@ func (a *stint) callAll(ctx context.Context, s run.Scope, m model.Message) (err 
 	for i := range calls {
 		calls[i] = call{Call: m.Calls[i], scope: s.At("call-" + strconv.Itoa(i+1))}
 		calls[i].offer, calls[i].refusal = a.permit(m.Calls[i])
+		if calls[i].number, calls[i].peers = a.calls, a.calls; a.ParallelCalls {
+			calls[i].peers = calls[0].number
+		}
 	}
 	marked := a.marked || s.Outside() // the model wrote these calls before it saw any of their results
 	if a.ParallelCalls {
 		err = s.Parallel(len(calls), maxParallel, func(i int) error { return a.call(ctx, &calls[i], marked) })
 	} else {
-		for i := 0; err == nil && i < len(calls); i++ {
+		for i := 0; err == nil && i < len(calls) && (i == 0 || !calls[i-1].left); i++ {
 			err = a.call(ctx, &calls[i], marked)
 		}
 	}
 	a.Messages = append(a.Messages, m)
 	for i := range calls {
 		a.report(&calls[i], errors.Is(err, run.ErrWaiting))
+		a.left = a.left || calls[i].left
 	}
 	return err
 }
@@ -99,6 +106,9 @@ func (a *stint) call(ctx context.Context, c *call, marked bool) (err error) {
 	}
 	if c.refusal != nil {
 		c.result, c.err = tool.Refuse(ctx, c.scope, c.Arguments, c.refusal)
+	} else if detour, ok := a.detour(c, req); ok {
+		c.result.Output, c.err = a.flow.Serve(ctx, c.scope, detour)
+		c.left = c.err == nil && c.result.Output == nil
 	} else {
 		c.result, c.err = tool.Call(ctx, c.scope, req)
 	}

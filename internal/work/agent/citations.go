@@ -17,9 +17,6 @@ import (
 	"beadle/internal/ground/schema"
 )
 
-// maxCited bounds the passage in a citation, in bytes, since it may be a whole document.
-const maxCited = 4000
-
 // source is a passage as a model is shown it.
 type source struct {
 	Number    int    `json:"number"`
@@ -34,13 +31,14 @@ type source struct {
 // numbering gives each passage of a run a number that no other in sight has, whichever agent found it.
 type numbering struct {
 	sync.Mutex
-	last int
+	last     int
+	replayed bool
 }
 
 // searchesBelow returns what the searches at and below a scope have found.
 func searchesBelow(s run.Scope) (all []source) {
 	for _, step := range s.Steps(func(step *run.Step) bool {
-		return strings.HasPrefix(step.Source, tool.BuiltinKind+"/search_") && strings.HasPrefix(step.Path+"/", s.Path()+"/")
+		return strings.HasPrefix(step.Source, tool.BuiltinKind+"/search_")
 	}) {
 		all = append(all, parseSources(step.Output)...)
 	}
@@ -67,7 +65,8 @@ func (a *stint) number(passages []retriever.Passage) []source {
 	n := run.Local(a.scope, func() *numbering { return &numbering{} })
 	n.Lock()
 	defer n.Unlock()
-	if a.scope.Replaying() {
+	if a.scope.Replaying() && !n.replayed {
+		n.replayed = true
 		for _, s := range searchesBelow(a.scope.Root()) {
 			n.last = max(n.last, s.Number)
 		}
@@ -87,14 +86,14 @@ func (a *stint) noteSources(c *call) (sources []source) {
 	case c.told.whole == "": // it was withheld
 	case c.offer.searches:
 		sources = parseSources([]byte(c.told.whole))
-	case c.offer.Offer != nil && c.offer.Offer.Use.Kind == kind:
+	case c.offer.Offer != nil && (c.offer.Offer.Use.Kind == kind || c.offer.Offer.Use.Kind == flowKind):
 		cites := refersTo(c.told.whole)
 		sources = slices.DeleteFunc(searchesBelow(c.scope), func(s source) bool { return !cites(s.Number) })
 	}
 	guards := a.voice.Guards.At(guardrail.ToolResults).And(a.voice.Guards.At(guardrail.Output)) // the user is shown them
 	for _, s := range sources {
 		a.Sources = append(a.Sources, run.Citation{
-			Number: s.Number, Knowledge: s.Knowledge, Document: s.Document, Row: s.Row, Page: s.Page, Passage: model.Head(guards.Mask(s.Text), maxCited),
+			Number: s.Number, Knowledge: s.Knowledge, Document: s.Document, Row: s.Row, Page: s.Page, Passage: model.Head(guards.Mask(s.Text), run.MaxCited),
 		})
 	}
 	return sources

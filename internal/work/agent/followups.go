@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 
 	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
@@ -44,10 +45,17 @@ func (FollowUps) Schema() *schema.Schema {
 // UnmarshalJSON implements [json.Unmarshaler].
 func (f *FollowUps) UnmarshalJSON(doc []byte) error {
 	f.On = true
-	return unmarshalShort(doc, &f.On, &f.followUps)
+	return schema.UnmarshalShort(doc, &f.On, &f.followUps)
 }
 
-func (f *FollowUps) check(c *definition.Check) {
+// Suggester is a definition that may have follow-up questions.
+type Suggester interface{ Suggests() FollowUps }
+
+// Suggests implements [Suggester].
+func (a *Spec) Suggests() FollowUps { return a.FollowUps }
+
+// Check readies them.
+func (f *FollowUps) Check(c *definition.Check) {
 	if template.Placeholders(f.Prompt) != nil {
 		c.At("prompt").Warnf("is not a template, so its placeholders stay plain text")
 	}
@@ -56,14 +64,17 @@ func (f *FollowUps) check(c *definition.Check) {
 	}
 }
 
-// suggest gives the questions that may follow the run's parent, as a list.
-func suggest(ctx context.Context, s run.Scope, def *definition.Definition) (run.Result, error) {
-	none := run.Result{Output: json.RawMessage("[]")}
-	_, spec, err := definition.Resolve[*Spec](s.Catalog(), def.Ref)
-	if err != nil {
+// Suggest gives the questions that may follow the run's parent, as a list. A flow's are in the voice of its first
+// agent or prompt.
+func Suggest(ctx context.Context, s run.Scope, def *definition.Definition) (run.Result, error) {
+	none, reach := run.Result{Output: json.RawMessage("[]")}, s.Catalog().Reach(def)
+	_, suggester, err := definition.Resolve[Suggester](s.Catalog(), def.Ref)
+	first := slices.IndexFunc(reach, func(d *definition.Definition) bool { _, ok := d.Spec.(answer.Holder); return ok })
+	if err != nil || first < 0 {
 		return none, err
 	}
-	voice, err := spec.Voice(s.Catalog(), def, false)
+	f := suggester.Suggests()
+	voice, err := reach[first].Spec.(answer.Holder).AnswerOptions().Voice(s.Catalog(), reach[first], answer.Job{})
 	if err != nil {
 		return none, err
 	}
@@ -77,11 +88,11 @@ func suggest(ctx context.Context, s run.Scope, def *definition.Definition) (run.
 	}
 	asked, answered := last.Messages[0].Text, last.Messages[len(last.Messages)-1].Text
 	reply, err := model.Ask(ctx, s.At("model"), model.Question{
-		Models: []definition.Ref{*cmp.Or(spec.FollowUps.Model, new(project.Helper(s.Catalog(), voice.Model())))},
+		Models: []definition.Ref{*cmp.Or(f.Model, new(project.Helper(s.Catalog(), voice.Model())))},
 		Request: model.Request{
-			System: answer.Paragraphs(cmp.Or(spec.FollowUps.Prompt, followUpPrompt), followUpForm),
+			System: answer.Paragraphs(cmp.Or(f.Prompt, followUpPrompt), followUpForm),
 			Messages: []model.Message{{Role: model.User, Text: answer.Paragraphs(
-				model.Data("user", model.Head(asked, maxRecalled)), model.Data("assistant", model.Head(answered, maxRecalled)))}},
+				model.Data("user", model.Head(voice.Guards.At(guardrail.Input).Mask(asked), maxRecalled)), model.Data("assistant", model.Head(answered, maxRecalled)))}},
 		},
 	})
 	if err != nil {

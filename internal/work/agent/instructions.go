@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"maps"
 
 	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
@@ -18,10 +19,13 @@ var baseInstructions = []string{
 
 // values returns the roots of the agent's templates and conditions.
 func (a *stint) values() template.Values {
-	values := a.scope.Values()
-	values["input"], values["profile"], values["scratchpad"] = a.input, a.profile.Fields, nil
+	values := a.job.Values(a.scope, a.input)
+	if a.flow != nil {
+		maps.Copy(values, a.flow.Roots())
+	}
+	values["profile"], values["scratchpad"] = a.profile.Fields, nil
 	if a.needs.scratchpad {
-		values["scratchpad"] = notes(a.scope)
+		values["scratchpad"] = a.scratchpad()
 	}
 	return values
 }
@@ -49,7 +53,7 @@ func (a *stint) system() string {
 		add("", citeRule)
 	}
 	add("What you know of this user from earlier conversations:\n", a.recollection(guards.Mask))
-	if a.aloud {
+	if a.direct || a.job.History != nil {
 		if add("", guards.Mask(req.Instructions)); req.ShortTerm != "" {
 			add("For this turn:\n", model.Data("short-term memory", guards.Mask(req.ShortTerm)))
 		}

@@ -45,7 +45,7 @@ func (Shelf) Schema() *schema.Schema {
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
-func (s *Shelf) UnmarshalJSON(doc []byte) error { return unmarshalShort(doc, &s.Use, &s.shelf) }
+func (s *Shelf) UnmarshalJSON(doc []byte) error { return schema.UnmarshalShort(doc, &s.Use, &s.shelf) }
 
 func (k *Knowledge) check(c *definition.Check, r *reads) {
 	roots := []string{"input", "profile", "scratchpad"}

@@ -31,7 +31,7 @@ func (a *stint) answer(ctx context.Context) (model.Answer, error) {
 			return a.voice.Excuse(ctx, at.At("limit"), guardrail.Verdict{Text: fmt.Sprintf(
 				"I could not finish: I reached my limit of %d steps (max_steps). Ask me to go on, or ask for less at once.", n)})
 		}
-		if err := a.callAll(ctx, at, reply.Message); err != nil || a.successor != nil {
+		if err := a.callAll(ctx, at, reply.Message); err != nil || a.successor != nil || a.left {
 			return model.Answer{}, err
 		}
 		if a.MaxToolCalls > 0 && a.calls >= a.MaxToolCalls {

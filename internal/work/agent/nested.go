@@ -3,13 +3,12 @@ package agent
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"sync"
 
 	"github.com/tidwall/gjson"
 
-	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
+	"beadle/internal/work/answer"
 )
 
 // An agent serves as a tool by taking a turn within its caller's run, so that its tokens, approvals, marks
@@ -29,10 +28,8 @@ func (a *Spec) Settings() *tool.Common {
 
 // Run implements [tool.Tool].
 func (*Spec) Run(ctx context.Context, in tool.Invocation) (json.RawMessage, error) {
-	t := &turn{root: in.Scope, input: gjson.GetBytes(in.Arguments, "input").Str, entry: in.Definition, marked: in.Marked()}
+	t := newTurn(in.Scope, in.Definition, answer.Job{Input: json.RawMessage(gjson.GetBytes(in.Arguments, "input").Raw)})
+	t.marked = in.Marked()
 	result, err := t.take(ctx, in.Definition)
-	if run.Recoverable(err) && tool.Attempted(in.Scope) { // or the caller would take it for undone, and repeat it
-		err = fmt.Errorf("%w. But the agent had already begun to change data, so do not repeat the call", err)
-	}
-	return result.Output, err
+	return result.Output, in.Unfinished(err)
 }

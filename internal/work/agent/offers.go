@@ -12,6 +12,7 @@ import (
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
+	"beadle/internal/work/answer"
 	"beadle/internal/work/prompt"
 )
 
@@ -19,10 +20,11 @@ import (
 type Offer struct {
 	offer
 	when *condition.Condition
+	own  *tool.Common // if it is a flow's branch
 }
 
 type offer struct {
-	Use  definition.Ref `json:"use" doc:"A tool, or agent/NAME or prompt/NAME."`
+	Use  definition.Ref `json:"use" doc:"A tool, or agent/NAME, prompt/NAME or flow/NAME."`
 	When string         `json:"when,omitempty" min:"1" doc:"Offer it only on the steps where this holds."`
 	tool.Policy
 }
@@ -33,26 +35,45 @@ func (Offer) Schema() *schema.Schema {
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
-func (o *Offer) UnmarshalJSON(doc []byte) error { return unmarshalShort(doc, &o.Use, &o.offer) }
+func (o *Offer) UnmarshalJSON(doc []byte) error { return schema.UnmarshalShort(doc, &o.Use, &o.offer) }
 
-func (a *Spec) checkTools(c *definition.Check) {
+func checkOffers(c *definition.Check, offers []Offer, r *reads) {
 	listed := map[string]bool{}
-	for i := range a.Tools {
-		o, at := &a.Tools[i], c.At("tools", i)
-		at.Use(&o.Use, tool.Kind, kind, prompt.Kind.Name)
+	for i := range offers {
+		o, at := &offers[i], c.At("tools", i)
+		at.Use(&o.Use, tool.Kind, kind, prompt.Kind.Name, flowKind)
 		if o.Check(at, o.Use); listed[o.Use.Name] {
 			at.Errorf("%s is listed twice; a model knows a tool by its name alone", o.Use.Name)
 		}
-		if listed[o.Use.Name] = true; o.When == "" {
-			continue
-		}
-		var err error
-		if o.when, err = condition.Compile(o.When, run.Roots("input", "profile", "scratchpad", "steps")...); err != nil {
-			at.At("when").Errorf("%v", err)
-		}
-		a.reads.profile = a.reads.profile || strings.Contains(o.When, "profile")
-		a.reads.scratchpad = a.reads.scratchpad || strings.Contains(o.When, "scratchpad")
+		listed[o.Use.Name] = true
+		o.checkWhen(at, r)
 	}
+}
+
+func (o *Offer) checkWhen(c *definition.Check, r *reads) {
+	if o.When == "" {
+		return
+	}
+	var err error
+	if o.when, err = condition.Compile(o.When, answer.Roots("profile", "steps")...); err != nil {
+		c.At("when").Errorf("%v", err)
+	}
+	*r = r.and(reads{strings.Contains(o.When, "profile"), strings.Contains(o.When, "scratchpad")})
+}
+
+func (o *Offer) settings(c *definition.Catalog) (*tool.Common, error) {
+	if o.own != nil {
+		return o.own, nil
+	}
+	_, t, err := definition.Resolve[tool.Tool](c, o.Use)
+	if err != nil {
+		return nil, err
+	}
+	return t.Settings(), nil
+}
+
+func (a *Spec) checkTools(c *definition.Check) {
+	checkOffers(c, a.Tools, &a.reads)
 	if a.ToolChoice == model.Required && len(a.Tools)+len(a.Handoffs)+len(a.Knowledge.Use) == 0 && a.Persona == nil {
 		c.At("tool_choice").Errorf("is required, but the agent has no tools; list some, or remove this")
 	}
@@ -73,20 +94,20 @@ func function(name string, t *tool.Common) model.Function {
 
 func (a *stint) gatherTools(context.Context) error {
 	for i := range a.Tools {
-		def, t, err := definition.Resolve[tool.Tool](a.scope.Catalog(), a.Tools[i].Use)
+		t, err := a.Tools[i].settings(a.scope.Catalog())
 		if err != nil {
 			return err
 		}
-		a.tools = append(a.tools, offered{function(def.Name, t.Settings()), t.Settings().Signature(), &a.Tools[i], nil, false})
+		a.tools = append(a.tools, offered{function(a.Tools[i].Use.Name, t), t.Signature(), &a.Tools[i], nil, false})
 	}
 	a.tools = a.withSearches(a.tools)
 	if on(a.recalls.Tools) && a.scope.Request().User != "" { // or strangers would share their memories
 		a.tools = a.withBuiltin(a.withBuiltin(a.tools, rememberTool(), remember), forgetTool(), forget)
 	}
-	if on(a.recalls.Scratchpad) {
-		a.tools = a.withBuiltin(a.withBuiltin(a.tools, writeNoteTool(), writeNote), readNotesTool(), readNotes)
+	if a.writes = on(a.recalls.Scratchpad); a.writes {
+		a.tools = a.withBuiltin(a.withBuiltin(a.tools, writeNoteTool(), writeNote), readNotesTool(), a.readNotes)
 	}
-	if a.aloud && len(a.Handoffs) > 0 {
+	if a.direct && len(a.Handoffs) > 0 {
 		a.tools = a.withBuiltin(a.tools, a.describeHandOver(), a.handOverTo)
 	}
 	return nil

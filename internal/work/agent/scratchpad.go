@@ -2,12 +2,14 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
 	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
+	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
 )
 
@@ -28,12 +30,27 @@ var readNotesTool = sync.OnceValue(func() tool.Builtin {
 
 func writeNote(context.Context, tool.Invocation) (any, error) { return "Noted.", nil }
 
-func readNotes(_ context.Context, in tool.Invocation) (any, error) { return notes(in.Scope), nil }
+func (t *turn) readNotes(context.Context, tool.Invocation) (any, error) { return t.scratchpad(), nil }
 
-func notes(s run.Scope) template.Values {
-	all := template.Values{}
-	for _, step := range s.Steps(func(step *run.Step) bool { return step.Source == tool.BuiltinKind+"/"+writeNoteName }) {
-		all[gjson.GetBytes(step.Input, "name").Str] = gjson.GetBytes(step.Input, "text").Str
+// scratchpad returns the notes of the whole run or, in a flow, the flow's with the agent's own over them.
+func (t *turn) scratchpad() template.Values {
+	all, s := template.Values{}, t.root.Root()
+	if t.flow != nil {
+		theirs, _ := t.flow.Roots().Lookup([]string{"scratchpad"})
+		for name, value := range gjson.ParseBytes(theirs).ForEach {
+			all[name.Str] = json.RawMessage(value.Raw)
+		}
+		s = t.root
+	}
+	for _, note := range notesBelow(s) {
+		all[note.Key] = note.Value
 	}
 	return all
+}
+
+func notesBelow(s run.Scope) (notes schema.Map[json.RawMessage]) {
+	for _, step := range s.Steps(func(step *run.Step) bool { return step.Source == tool.BuiltinKind+"/"+writeNoteName }) {
+		notes.Add(gjson.GetBytes(step.Input, "name").Str, json.RawMessage(gjson.GetBytes(step.Input, "text").Raw))
+	}
+	return notes
 }

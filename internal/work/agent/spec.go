@@ -2,18 +2,18 @@
 package agent
 
 import (
-	"encoding/json"
-
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/project"
-	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
 	"beadle/internal/work/answer"
 	"beadle/internal/work/attachment"
 )
 
-const kind = "agent"
+const (
+	kind     = "agent"
+	flowKind = "flow" // whose package imports this one
+)
 
 // Kind describes agent definitions.
 var Kind = definition.NewKind(kind, func() definition.Spec {
@@ -29,7 +29,7 @@ type Spec struct {
 	BaseInstructions *int64          `json:"base_instructions,omitempty" min:"0" doc:"Pins a version of Beadle's own instructions; 0 is none. By default, the latest when the agent is published."`
 	answer.Options
 
-	Tools         []Offer          `json:"tools,omitempty" max:"128" doc:"The tools, agents and prompts that the model may call."`
+	Tools         []Offer          `json:"tools,omitempty" max:"128" doc:"The tools, agents, prompts and flows that the model may call."`
 	ToolChoice    model.ToolChoice `json:"tool_choice,omitempty" enum:"auto,required,none" default:"auto" doc:"With required, each turn must begin with a tool call."`
 	ParallelCalls bool             `json:"parallel_tool_calls,omitempty" default:"true" doc:"With false, calls run one at a time."`
 	MaxToolCalls  int              `json:"max_tool_calls,omitempty" min:"1" max:"100000" doc:"The most calls in one turn, after which the model must answer."`
@@ -63,7 +63,7 @@ func (a *Spec) Check(c *definition.Check) {
 	}
 	a.Memory.check(c.At("memory"))
 	a.Knowledge.check(c.At("knowledge"), &a.reads)
-	a.FollowUps.check(c.At("follow_ups"))
+	a.FollowUps.Check(c.At("follow_ups"))
 	a.checkTools(c)
 	a.checkHandoffs(c.At("handoffs"))
 }
@@ -72,8 +72,8 @@ func (a *Spec) Check(c *definition.Check) {
 func (a *Spec) sample(c *definition.Catalog, req *model.Request) {
 	req.ToolChoice, req.Serial = a.ToolChoice, !a.ParallelCalls
 	for _, offer := range a.Tools {
-		if def, t, err := definition.Resolve[tool.Tool](c, offer.Use); err == nil && t.Settings().Signature() != nil {
-			req.Tools = append(req.Tools, function(def.Name, t.Settings()))
+		if t, err := offer.settings(c); err == nil && t.Signature() != nil {
+			req.Tools = append(req.Tools, function(offer.Use.Name, t))
 		}
 	}
 	if a.handOver.Name != "" {
@@ -88,16 +88,12 @@ func (r *reads) note(root string) {
 	r.profile, r.scratchpad = r.profile || root == "profile", r.scratchpad || root == "scratchpad"
 }
 
-func (r *reads) prose(c *definition.Check, text string) {
-	for _, path := range c.Prose(text, run.Roots("input", "profile", "scratchpad")...) {
-		r.note(path[0])
-	}
+func (r reads) and(other reads) reads {
+	return reads{r.profile || other.profile, r.scratchpad || other.scratchpad}
 }
 
-// unmarshalShort reads a value that is written either in short or as an object.
-func unmarshalShort(doc []byte, short, long any) error {
-	if doc[0] == '{' {
-		return json.Unmarshal(doc, long)
+func (r *reads) prose(c *definition.Check, text string) {
+	for _, path := range c.Prose(text, answer.Roots("profile")...) {
+		r.note(path[0])
 	}
-	return json.Unmarshal(doc, short)
 }

@@ -3,17 +3,14 @@ package agent
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
 	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"
-	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
 	"beadle/internal/work/answer"
 	"beadle/internal/work/attachment"
-	"beadle/internal/work/knowledge"
 	"beadle/internal/work/memory"
 	"beadle/internal/work/thread"
 )
@@ -47,21 +44,24 @@ func (t *turn) begin(ctx context.Context, s run.Scope, def *definition.Definitio
 	if _, a.Spec, err = definition.Resolve[*Spec](c, def.Ref); err != nil {
 		return nil, err
 	}
+	if t.node != nil {
+		a.Spec = t.node.over(a.Spec)
+	}
 	if a.Persona != nil {
 		if _, a.persona, err = definition.Resolve[*Persona](c, *a.Persona); err != nil {
 			return nil, err
 		}
 	}
 	a.recalls, a.limit = a.Memory.over(a.persona.Memory), a.MaxResult
-	a.needs = reads{a.reads.profile || a.persona.reads.profile, a.reads.scratchpad || a.persona.reads.scratchpad}
+	a.needs = a.reads.and(a.persona.reads)
 	if a.scope, err = a.Enter(s, def); err != nil {
 		return nil, err
 	}
-	if a.voice, err = a.Voice(c, def, t.aloud); err != nil {
+	if a.voice, err = a.Voice(c, def, t.job); err != nil {
 		return nil, err
 	}
 	a.voice.OnCalls = a.hide
-	for _, prepare := range []func(context.Context) error{a.takeOver, a.gatherTools, a.readHistory, a.countFrom, a.recall} {
+	for _, prepare := range []func(context.Context) error{a.takeOver, a.gatherTools, a.readHistory, a.countFrom, a.recall, a.describe} {
 		if err := prepare(ctx); err != nil {
 			return nil, err
 		}
@@ -83,7 +83,7 @@ func (a *stint) hear(ctx context.Context) (guardrail.Verdict, error) {
 	m, verdict, err := a.voice.Hear(ctx, at, a.input, "", a.quote)
 	if err == nil && verdict.Blocked == "" {
 		m.Cut = a.cutIn(0)
-		if a.Messages = []model.Message{m}; a.aloud {
+		if a.Messages = []model.Message{m}; a.direct {
 			a.Files = attachment.Files(a.scope)
 		}
 	}
@@ -92,7 +92,8 @@ func (a *stint) hear(ctx context.Context) (guardrail.Verdict, error) {
 
 func (a *stint) readHistory(context.Context) (err error) {
 	req := a.scope.Request()
-	if !a.aloud {
+	if !a.direct {
+		a.past = a.voice.Recall(a.job.History, a.History)
 		return nil
 	} else if req.History == nil {
 		if a.past, err = thread.Read(a.scope, a.History); a.def.Name != a.entry.Name {
@@ -100,37 +101,29 @@ func (a *stint) readHistory(context.Context) (err error) {
 		}
 		return err
 	}
-	var messages []model.Message
-	err = schema.Unmarshal(req.History, &messages)
-	for i := range messages {
-		messages[i].Images = attachment.Images(a.scope, i+1)
-	}
-	// The caller sends back each message as it first was, even one that was blocked.
-	for i := len(messages) - 1; i > 0; i-- {
-		if messages[i].Role == model.Assistant && a.voice.Guards.Refuses(messages[i].Text) {
-			messages, i = slices.Delete(messages, i-1, i+1), i-1
-		}
-	}
-	a.past = thread.Given(messages, a.History)
-	a.past.Rewrite(a.voice.Mask)
-	// A caller that keeps the conversation keeps no marks with it, so an earlier answer may be quoting
-	// any outside content that this agent can fetch.
-	c := a.scope.Catalog()
-	a.marked = slices.ContainsFunc(messages, func(m model.Message) bool { return m.Role == model.Assistant }) &&
-		fetches(c, a.entry)
+	messages, marked, err := Given(a.scope, a.entry)
+	a.past, a.marked = a.voice.Recall(messages, a.History), marked
 	return err
 }
 
-type fetchesKey struct{ *definition.Definition }
-
-// fetches reports whether outside content can reach an agent, or any that may act for it.
-func fetches(c *definition.Catalog, def *definition.Definition) bool {
-	return definition.Memo(c, fetchesKey{def}, func() bool {
-		return slices.ContainsFunc(c.Reach(def), func(reached *definition.Definition) bool {
-			base, isBase := reached.Spec.(*knowledge.Spec)
-			return isBase && !base.Trusted || reached.Kind == tool.Kind && tool.EffectOf(c, reached.Ref).Fetches
+// describe records how the agent stands, for a run that is being debugged.
+func (a *stint) describe(ctx context.Context) error {
+	if !a.scope.Request().Debug {
+		return nil
+	}
+	_, err := a.scope.At("configuration").Note(ctx, "configuration", a.def.String(), func(step *run.Step) (err error) {
+		tools := schema.Map[string]{}
+		for _, o := range a.tools {
+			tools.Add(o.Name, o.Description)
+		}
+		step.Output, err = schema.Marshal(schema.Map[any]{
+			{Key: "model", Value: a.scope.Catalog().Lookup(a.voice.Model()).String()}, {Key: "temperature", Value: a.Temperature},
+			{Key: "max_tokens", Value: a.MaxTokens}, {Key: "max_steps", Value: a.MaxSteps}, {Key: "guardrails", Value: a.voice.Guards.Names()},
+			{Key: "instructions", Value: a.system()}, {Key: "tools", Value: tools}, {Key: "history", Value: len(a.past.Before(nil))},
 		})
+		return err
 	})
+	return err
 }
 
 // conversation returns all the messages that the model is to see.

@@ -16,9 +16,9 @@ import (
 )
 
 // Executor runs one turn of an agent.
-var Executor = run.Executor{Admit: admit, Execute: execute, Veil: answer.Veil, Converses: true}
+var Executor = run.Executor{Admit: admit, Execute: execute, Veil: answer.Veil, Converses: func(*definition.Definition) bool { return true }}
 
-func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) error {
+func admit(_ context.Context, c *definition.Catalog, def *definition.Definition, req *run.Request) error {
 	_, spec, err := definition.Resolve[*Spec](c, def.Ref)
 	if err != nil || req.Parent != "" {
 		return err
@@ -26,35 +26,18 @@ func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) 
 	if strings.TrimSpace(template.Plain(req.Input)) == "" && len(req.Files) == 0 {
 		return fault.New(fault.Invalid, "input is empty; send the user's message to %s in it", def.Latest())
 	}
-	for _, reached := range toolsInReach(c, def) {
-		req.Hidden = append(req.Hidden, tool.HiddenBy(c, reached, req)...)
-	}
+	req.Hidden = append(req.Hidden, tool.HiddenBy(c, def, req)...)
 	return spec.Admit(def, req)
-}
-
-type reachKey struct{ *definition.Definition }
-
-// toolsInReach lists the tools of an agent, and of all the agents that may act for it.
-func toolsInReach(c *definition.Catalog, def *definition.Definition) []definition.Ref {
-	return definition.Memo(c, reachKey{def}, func() (tools []definition.Ref) {
-		for _, reached := range c.Reach(def) {
-			if spec, ok := reached.Spec.(*Spec); ok {
-				for _, offer := range spec.Tools {
-					tools = append(tools, offer.Use)
-				}
-			}
-		}
-		return tools
-	})
 }
 
 // turn is one turn under way. It outlasts a handover.
 type turn struct {
 	thread.Turn
 	root  run.Scope
+	job   answer.Job
 	input string
-	// aloud is false for an agent that another has called, which has no history and cannot hand over.
-	aloud bool
+	// direct is false for an agent that another or a flow has called, which has no thread to read or hand over.
+	direct bool
 	// entry is the agent that the turn was sent to. Its guardrails hold for whoever answers.
 	entry *definition.Definition
 
@@ -62,13 +45,24 @@ type turn struct {
 	awaited []string  // the tools whose calls await approval
 	marked  bool      // by outside content that the run's own mark does not cover
 	long    []passage // the texts that may be cut
+
+	// In a flow:
+	node   *Node
+	flow   Flow
+	left   bool // a branch did not return
+	writes bool // the agent has the scratchpad's tools
+}
+
+func newTurn(s run.Scope, def *definition.Definition, job answer.Job) *turn {
+	return &turn{root: s, job: job, input: template.Plain(job.Input), entry: def}
 }
 
 func execute(ctx context.Context, s run.Scope, def *definition.Definition) (run.Result, error) {
 	if s.Request().Parent != "" {
-		return suggest(ctx, s, def)
+		return Suggest(ctx, s, def)
 	}
-	t := &turn{root: s, input: template.Plain(s.Request().Input), aloud: true, entry: def}
+	t := newTurn(s, def, answer.Direct(s))
+	t.direct = true
 	holder, err := t.holder(ctx)
 	if err != nil {
 		return run.Result{}, err
@@ -76,8 +70,7 @@ func execute(ctx context.Context, s run.Scope, def *definition.Definition) (run.
 	result, err := t.take(ctx, holder)
 	switch err = cmp.Or(t.settleHandover(err != nil && !errors.Is(err, run.ErrWaiting)), err); {
 	case errors.Is(err, run.ErrWaiting):
-		// The thread goes on meanwhile, and its next turns must know of this one.
-		return run.Result{Turn: t.Ending("I am waiting for a person to approve " + strings.Join(t.awaited, " and ") + ".").Stored()}, err
+		return run.Result{Turn: t.Ending(thread.Awaiting(t.awaited)).Stored()}, err
 	case err != nil:
 		return run.Result{Turn: t.Unfinished().Stored()}, err
 	default:
@@ -94,7 +87,7 @@ func (t *turn) take(ctx context.Context, def *definition.Definition) (run.Result
 			return run.Result{}, err
 		}
 		reply, err := a.answer(ctx)
-		if err != nil {
+		if err != nil || t.left {
 			return run.Result{}, err
 		} else if def = a.successor; def != nil {
 			continue

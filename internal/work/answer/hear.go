@@ -18,7 +18,7 @@ func Whole(_ context.Context, _ run.Scope, file attachment.Text) (string, error)
 	return model.Data(file.Name, file.Text), nil
 }
 
-// Hear makes the user's message of an input and, if this voice is aloud, the run's files. It passes the
+// Hear makes the user's message of an input and, if its job has them, the run's files. It passes the
 // guardrails as steps below s, where a model judges it along with what is beside it. If one blocks it,
 // the verdict says so.
 func (v *Voice) Hear(
@@ -30,7 +30,7 @@ func (v *Voice) Hear(
 	}
 	m = model.Message{Role: model.User, Text: verdict.Text}
 	var files []attachment.Text
-	if v.aloud {
+	if v.files {
 		if err = attachment.Mark(ctx, s.At("files")); err == nil {
 			m.Images, files, err = v.options.Attachments.Take(ctx, s.At("files"))
 		}

@@ -20,23 +20,22 @@ import (
 
 // Options are the fields that agents and prompts both have.
 type Options struct {
-	Model           *definition.Ref      `json:"model,omitempty" doc:"By default, the project's chat model."`
-	Fallback        []definition.Ref     `json:"fallback,omitempty" max:"8" doc:"Models to try in turn when that one fails."`
-	Temperature     *float64             `json:"temperature,omitempty" min:"0" max:"2" doc:"By default, the provider's."`
-	MaxTokens       int                  `json:"max_tokens,omitempty" min:"1" max:"10000000" doc:"The most that one model call may write. By default, the provider's limit."`
-	Timeout         schema.Duration      `json:"timeout,omitempty" doc:"The longest that one model call may take."`
-	ReasoningEffort model.Effort         `json:"reasoning_effort,omitempty" enum:"none,minimal,low,medium,high" doc:"By default, the provider's."`
-	OutputSchema    json.RawMessage      `json:"output_schema,omitempty" doc:"A JSON Schema. The output is then a JSON value that fits it."`
-	MaxRepairs      *int                 `json:"max_repairs,omitempty" min:"0" max:"10" default:"2" doc:"How often an answer that does not fit is asked for again."`
-	StrictSchemas   bool                 `json:"strict_schemas,omitempty" doc:"Have the provider hold calls and the answer exactly to their schemas."`
-	FlushOn         []string             `json:"flush_on,omitempty" min:"1" max:"32" doc:"Hold streamed text until one of these appears in it."`
-	Variables       schema.Map[Variable] `json:"variables,omitempty" doc:"For each variable, its default, or a JSON Schema as for a tool's input."`
-	Guardrails      []definition.Ref     `json:"guardrails,omitempty" max:"20" doc:"By default, the project's. An empty list means none."`
-	Attachments     attachment.Options   `json:"attachments,omitzero" doc:"How attached documents are read."`
-	HideContent     bool                 `json:"hide_content,omitempty" doc:"Keep only metadata in traces and logs."`
+	Model           *definition.Ref  `json:"model,omitempty" doc:"By default, the project's chat model."`
+	Fallback        []definition.Ref `json:"fallback,omitempty" max:"8" doc:"Models to try in turn when that one fails."`
+	Temperature     *float64         `json:"temperature,omitempty" min:"0" max:"2" doc:"By default, the provider's."`
+	MaxTokens       int              `json:"max_tokens,omitempty" min:"1" max:"10000000" doc:"The most that one model call may write. By default, the provider's limit."`
+	Timeout         schema.Duration  `json:"timeout,omitempty" doc:"The longest that one model call may take."`
+	ReasoningEffort model.Effort     `json:"reasoning_effort,omitempty" enum:"none,minimal,low,medium,high" doc:"By default, the provider's."`
+	OutputSchema    json.RawMessage  `json:"output_schema,omitempty" doc:"A JSON Schema. The output is then a JSON value that fits it."`
+	MaxRepairs      *int             `json:"max_repairs,omitempty" min:"0" max:"10" default:"2" doc:"How often an answer that does not fit is asked for again."`
+	StrictSchemas   bool             `json:"strict_schemas,omitempty" doc:"Have the provider hold calls and the answer exactly to their schemas."`
+	FlushOn         []string         `json:"flush_on,omitempty" min:"1" max:"32" doc:"Hold streamed text until one of these appears in it."`
+	Declared
+	Guardrails  []definition.Ref   `json:"guardrails,omitempty" max:"20" doc:"By default, the project's. An empty list means none."`
+	Attachments attachment.Options `json:"attachments,omitzero" doc:"How attached documents are read."`
+	HideContent bool               `json:"hide_content,omitempty" doc:"Keep only metadata in traces and logs."`
 
-	shape    *schema.Validator
-	declared tool.Common // has the variables as its inputs
+	shape *schema.Validator
 }
 
 // Holder is a definition that embeds [Options].
@@ -67,20 +66,21 @@ func (o *Options) CheckOptions(c *definition.Check, sample func(*definition.Cata
 	}
 	o.Attachments.CheckReading(c.At("attachments"))
 	o.checkShape(c.At("output_schema"))
-	if len(o.Variables) > 0 {
-		o.declared.Takes(c.At("variables"), o.Inputs())
+	o.CheckVariables(c)
+	c.Across(func(c *definition.Check, catalog *definition.Catalog) { o.CheckModels(c, catalog, sample) })
+}
+
+// CheckModels reports the settings that the models cannot take.
+func (o *Options) CheckModels(c *definition.Check, catalog *definition.Catalog, sample func(*definition.Catalog, *model.Request)) {
+	models, err := o.models(catalog)
+	if err != nil {
+		c.At("model").Errorf("%v", err)
 	}
-	c.Across(func(c *definition.Check, catalog *definition.Catalog) {
-		models, err := o.models(catalog)
-		if err != nil {
-			c.At("model").Errorf("%v", err)
-		}
-		req := o.with(model.Request{})
-		sample(catalog, &req)
-		for _, ref := range models {
-			model.CheckTakes(c, catalog, ref, req)
-		}
-	})
+	req := o.with(model.Request{})
+	sample(catalog, &req)
+	for _, ref := range models {
+		model.CheckTakes(c, catalog, ref, req)
+	}
 }
 
 func (o *Options) models(c *definition.Catalog) ([]definition.Ref, error) {
@@ -98,10 +98,22 @@ func (o *Options) with(req model.Request) model.Request {
 	return req
 }
 
+// Veiled is a definition that has a say in what a trace shows.
+type Veiled interface {
+	// Veils reports whether it hides all content, and gives the guardrails that it has.
+	Veils(*definition.Catalog) (all bool, guards guardrail.Set)
+}
+
+// Veils implements [Veiled].
+func (o *Options) Veils(c *definition.Catalog) (bool, guardrail.Set) {
+	guards, _ := guardrail.Of(c, o.Guardrails) // the run itself reports a failure
+	return o.HideContent, guards
+}
+
 type veilKey struct{ *definition.Definition }
 
-// Veil is the [run.Executor.Veil] of agents and prompts. A run has one trace, so it hides all that any
-// agent or prompt which may take part in it asks to.
+// Veil is the [run.Executor.Veil] of agents, prompts and flows. A run has one trace, so it hides all that any
+// of them which may take part in it asks to.
 func Veil(c *definition.Catalog, def *definition.Definition) run.Veil {
 	return definition.Memo(c, veilKey{def}, func() run.Veil {
 		var (
@@ -109,9 +121,9 @@ func Veil(c *definition.Catalog, def *definition.Definition) run.Veil {
 			hide   bool
 		)
 		for _, part := range c.Reach(def) {
-			if holder, ok := part.Spec.(Holder); ok {
-				own, _ := guardrail.Of(c, holder.AnswerOptions().Guardrails) // the run itself reports a failure
-				guards, hide = guards.And(own), hide || holder.AnswerOptions().HideContent
+			if veiled, ok := part.Spec.(Veiled); ok {
+				all, own := veiled.Veils(c)
+				guards, hide = guards.And(own), hide || all
 			}
 		}
 		veil := guards.Veil()

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -28,9 +29,23 @@ func (v *Variable) UnmarshalJSON(doc []byte) error {
 	return json.Unmarshal(doc, &v.Input)
 }
 
+// Declared holds a definition's variables.
+type Declared struct {
+	Variables schema.Map[Variable] `json:"variables,omitempty" doc:"For each variable, its default, or a JSON Schema as for a tool's input."`
+
+	declared tool.Common // has the variables as its inputs
+}
+
+// CheckVariables readies them.
+func (d *Declared) CheckVariables(c *definition.Check) {
+	if len(d.Variables) > 0 {
+		d.declared.Takes(c.At("variables"), d.Inputs())
+	}
+}
+
 // Inputs returns the declared variables as a tool's inputs.
-func (o *Options) Inputs() (inputs tool.Inputs) {
-	for _, v := range o.Variables {
+func (d *Declared) Inputs() (inputs tool.Inputs) {
+	for _, v := range d.Variables {
 		inputs.Add(v.Key, v.Value.Input)
 	}
 	return inputs
@@ -41,19 +56,24 @@ func (o *Options) Admit(def *definition.Definition, req *run.Request) error {
 	if len(req.Input) > 0 && req.Input[0] != '"' && string(req.Input) != "null" {
 		return fault.New(fault.Invalid, "the input of %s must be a string; pass other values as variables", def.Latest())
 	}
-	if declared := o.declared.Signature(); declared != nil {
+	return cmp.Or(o.AdmitVariables(def, req), attachment.Admit(req))
+}
+
+// AdmitVariables refuses a request whose variables def cannot take.
+func (d *Declared) AdmitVariables(def *definition.Definition, req *run.Request) error {
+	if declared := d.declared.Signature(); declared != nil {
 		variables, err := declared.Complete(req.Variables, req.Values())
 		if err != nil {
 			return fault.New(fault.Invalid, "%w", misfit(def, err))
 		}
 		req.Hidden = append(req.Hidden, declared.HiddenIn(string(variables))...)
 	}
-	return attachment.Admit(req)
+	return nil
 }
 
 // Enter returns s with the defaults of def's variables.
-func (o *Options) Enter(s run.Scope, def *definition.Definition) (run.Scope, error) {
-	declared := o.declared.Signature()
+func (d *Declared) Enter(s run.Scope, def *definition.Definition) (run.Scope, error) {
+	declared := d.declared.Signature()
 	if declared == nil {
 		return s, nil
 	}

@@ -17,6 +17,7 @@ import (
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
+	"beadle/internal/work/thread"
 )
 
 // Voice is an agent's or a prompt's use of its models, for one turn.
@@ -30,11 +31,12 @@ type Voice struct {
 	def     *definition.Definition
 	models  []definition.Ref // the one that last answered is first
 	aloud   bool
+	files   bool
 }
 
-// Voice begins a turn of def. One that is not aloud answers another agent, and not the user.
-func (o *Options) Voice(c *definition.Catalog, def *definition.Definition, aloud bool) (v *Voice, err error) {
-	v = &Voice{options: o, def: def, aloud: aloud}
+// Voice begins a job of def's.
+func (o *Options) Voice(c *definition.Catalog, def *definition.Definition, job Job) (v *Voice, err error) {
+	v = &Voice{options: o, def: def, aloud: job.Aloud, files: job.Files}
 	if v.models, err = o.models(c); err != nil {
 		return nil, fmt.Errorf("%s: model %w", def.Latest(), err)
 	}
@@ -64,6 +66,20 @@ func (v *Voice) Mask(messages []model.Message) {
 			m.Calls[j].Arguments = guards.Mask(m.Calls[j].Arguments)
 		}
 	}
+}
+
+// Recall returns a history of messages that were kept as they first were, and so have not come through this
+// voice's guardrails. It leaves out those that were blocked.
+func (v *Voice) Recall(messages []model.Message, limit int) thread.History {
+	messages = slices.Clone(messages)
+	for i := len(messages) - 1; i > 0; i-- {
+		if messages[i].Role == model.Assistant && v.Guards.Refuses(messages[i].Text) {
+			messages, i = slices.Delete(messages, i-1, i+1), i-1
+		}
+	}
+	past := thread.Given(messages, limit)
+	past.Rewrite(v.Mask)
+	return past
 }
 
 // Seeing lists the models that would be asked about an image.

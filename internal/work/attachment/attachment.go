@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -47,6 +48,9 @@ func Admit(req *run.Request) error {
 	for i := range req.Files {
 		f := &req.Files[i]
 		original, view, small := names(i)
+		if f.Path != "" {
+			return fault.New(fault.Invalid, "files[%d]: file_path needs a flow whose trigger names a connection; send the file in file_content or text", i)
+		}
 		f.Name, f.Size = cmp.Or(f.Name, "file "+original), len(f.Data)
 		if err := id.Check("a file's name", f.Name); err != nil {
 			return err
@@ -96,15 +100,15 @@ func Images(s run.Scope, message int) (images []model.Image) {
 func Files(s run.Scope) (files []thread.File) {
 	for i, f := range s.Request().Files {
 		if original, _, _ := names(i); f.Of == 0 {
-			files = append(files, thread.File{Name: f.Name, Type: f.Type, Stored: run.Stored{Run: s.RunID(), Name: original}})
+			files = append(files, thread.File{Name: f.Name, Type: f.Type, Size: f.Size, Stored: run.Stored{Run: s.RunID(), Name: original}})
 		}
 	}
 	return files
 }
 
-// Mark notes that the request's files, if it has any, are outside content.
+// Mark notes that the request's files are outside content, if any is.
 func Mark(ctx context.Context, s run.Scope) error {
-	if len(s.Request().Files) == 0 {
+	if !slices.ContainsFunc(s.Request().Files, func(f run.File) bool { return !f.Trusted }) {
 		return nil
 	}
 	_, err := s.Note(ctx, "files", "", func(step *run.Step) error {

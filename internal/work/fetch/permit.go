@@ -42,7 +42,7 @@ func appeared(s run.Scope, address string) (bool, error) {
 		return true, nil
 	}
 	// A server may echo too, so only what came before the model first wrote the address counts.
-	for _, step := range s.Steps(func(*run.Step) bool { return true }) {
+	for _, step := range s.Root().Steps(func(*run.Step) bool { return true }) {
 		if step.Kind == "model" && within(step.Output, func(text string) bool { return strings.Contains(text, address) }) {
 			break
 		} else if (step.Kind == "http" || step.Kind == "read" || step.Kind == "search") && holds(step.Output, address) {

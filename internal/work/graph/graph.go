@@ -17,6 +17,7 @@ type Edge struct{ From, To int }
 type Graph struct {
 	names   []string
 	in, out [][]int
+	order   []int // every node comes after those that lead to it, and otherwise by its index
 }
 
 // New returns a graph, or an error that names a node which is named twice or waits on a cycle.
@@ -31,7 +32,8 @@ func New(names []string, edges []Edge) (*Graph, error) {
 	g := connect(names, edges)
 	w := g.newWalk()
 	for ready := w.roots(); len(ready) > 0; {
-		ready = append(ready[1:], w.pass(ready[0], nil)...)
+		slices.Sort(ready)
+		g.order, ready = append(g.order, ready[0]), append(ready[1:], w.pass(ready[0], nil)...)
 	}
 	if stuck := slices.IndexFunc(w.waiting, func(edges int) bool { return edges > 0 }); stuck >= 0 {
 		return nil, fmt.Errorf("%s can never run, because the edges that lead to it form a cycle", names[stuck])
@@ -45,12 +47,31 @@ func Chain(names []string) *Graph {
 	for i := 1; i < len(names); i++ {
 		edges = append(edges, Edge{i - 1, i})
 	}
-	return connect(names, edges)
+	g, _ := New(names, edges) // which has no cycle
+	return g
+}
+
+// Order lists the nodes so that each comes after those that lead to it, and otherwise by its index.
+func (g *Graph) Order() []int { return g.order }
+
+// Before lists the nodes that lead to one, directly or not, in [Graph.Order].
+func (g *Graph) Before(node int) []int {
+	leads := make([]bool, len(g.names))
+	for stack := []int{node}; len(stack) > 0; {
+		last := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		for _, from := range g.in[last] {
+			if !leads[from] {
+				leads[from], stack = true, append(stack, from)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(g.order), func(other int) bool { return !leads[other] })
 }
 
 // connect counts an edge that is given twice as one.
 func connect(names []string, edges []Edge) *Graph {
-	g := &Graph{names, make([][]int, len(names)), make([][]int, len(names))}
+	g := &Graph{names: names, in: make([][]int, len(names)), out: make([][]int, len(names))}
 	seen := map[Edge]bool{}
 	for _, e := range edges {
 		if !seen[e] {

@@ -49,7 +49,7 @@ func runner(t *testing.T) func(*Graph, Visit) run.Run {
 	}
 	engine, err := run.Open(ctx, run.Config{
 		DB: database, Definitions: store, Log: log,
-		Executors: map[string]run.Executor{"graph": {Admit: func(*definition.Catalog, *definition.Definition, *run.Request) error { return nil }, Execute: execute}},
+		Executors: map[string]run.Executor{"graph": {Execute: execute}},
 	})
 	must(err)
 	t.Cleanup(func() { must(engine.Close(ctx)) })

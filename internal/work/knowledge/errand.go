@@ -15,7 +15,6 @@ import (
 // Executor does the work that needs a language model and is part of no other run. Its trace keeps no
 // content, which may be restricted or not yet masked.
 var Executor = run.Executor{
-	Admit:    func(*definition.Catalog, *definition.Definition, *run.Request) error { return nil },
 	Veil:     func(*definition.Catalog, *definition.Definition) run.Veil { return run.Veil{All: true} },
 	Execute:  execute,
 	Internal: true,

@@ -12,9 +12,9 @@ import (
 	"beadle/internal/ground/template"
 )
 
-// texts fills templates, each of which may stand for a list. One whose value is missing becomes the empty
+// Texts fills templates, each of which may stand for a list. One whose value is missing becomes the empty
 // text, which no tag or name is.
-func texts(templates []string, values template.Values) (filled []string) {
+func Texts(templates []string, values template.Values) (filled []string) {
 	for _, text := range templates {
 		doc, _ := template.JSON(schema.Quote(text), values)
 		list := gjson.ParseBytes(doc).Array()
@@ -31,7 +31,7 @@ func texts(templates []string, values template.Values) (filled []string) {
 // filter fills the filters' templates. A search is never widened by a value, or by the lack of one: the
 // comparisons are read first, and if one lacks its value, nothing is found.
 func (s Settings) filter(readers []string, values template.Values) (f retriever.Filter, err error) {
-	f = retriever.Filter{Readers: readers, Names: texts(s.Documents, values), Tags: texts(s.Tags, values), AnyTag: s.MatchTags == "any"}
+	f = retriever.Filter{Readers: readers, Names: Texts(s.Documents, values), Tags: Texts(s.Tags, values), AnyTag: s.MatchTags == "any"}
 	f.Metadata, err = conditions(s.Metadata)
 	for i := range f.Metadata {
 		c := &f.Metadata[i]

@@ -9,6 +9,7 @@ import (
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/egress"
+	"beadle/internal/ground/file"
 	"beadle/internal/ground/id"
 	"beadle/internal/ground/index"
 )
@@ -20,8 +21,7 @@ type Config struct {
 	Embedder model.Embedder
 	Reranker model.Reranker
 	Net      *egress.Guard
-	// Folders are those that the operator lets sources read.
-	Folders []string
+	Folders  file.Allowed
 }
 
 // Library is one node's share of the work on all knowledge bases.

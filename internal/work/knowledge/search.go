@@ -34,11 +34,14 @@ type search struct {
 }
 
 func (b Base) newSearch(question string, settings Settings, req *run.Request, values template.Values) *search {
-	readers := slices.DeleteFunc(append([]string{req.User}, req.Groups...), func(r string) bool { return r == "" })
 	return &search{
 		Base: b, Settings: settings.Over(b.Search), values: values,
-		store: own{b}, question: model.Head(clean(question), maxQuery), readers: readers,
+		store: own{b}, question: model.Head(clean(question), maxQuery), readers: readersOf(req),
 	}
+}
+
+func readersOf(req *run.Request) []string {
+	return slices.DeleteFunc(append([]string{req.User}, req.Groups...), func(r string) bool { return r == "" })
 }
 
 // Lookup asks for a search within a run.
@@ -53,17 +56,26 @@ type Lookup struct {
 }
 
 // Search finds the passages that the run's user may read, as the step at s.
-func Search(ctx context.Context, s run.Scope, l Lookup) (passages []retriever.Passage, err error) {
+func Search(ctx context.Context, s run.Scope, l Lookup) ([]retriever.Passage, error) {
+	return fetchOnce(ctx, s, l, func(b Base, step *run.Step) ([]retriever.Passage, error) {
+		x, models := b.newSearch(l.Question, l.Settings, s.Request(), l.Values), project.Of(s.Catalog()).Models
+		x.helper = &helper{s, cmp.Or(x.Model, models.Helper, l.Model, models.Chat)}
+		found, err := x.run(ctx)
+		step.Input, step.Usage = schema.Quote(x.question), x.usage
+		return found, err
+	})
+}
+
+func fetchOnce(
+	ctx context.Context, s run.Scope, l Lookup, fetch func(Base, *run.Step) ([]retriever.Passage, error),
+) (passages []retriever.Passage, err error) {
 	b, err := Find(s.Catalog(), l.Base)
 	if err != nil {
 		return nil, err
 	}
 	step, err := s.Do(ctx, "search", b.def.String(), func(step *run.Step) error {
-		x, models := b.newSearch(l.Question, l.Settings, s.Request(), l.Values), project.Of(s.Catalog()).Models
-		x.helper = &helper{s, cmp.Or(x.Model, models.Helper, l.Model, models.Chat)}
-		found, err := x.run(ctx)
-		step.Input, step.Usage, step.Outside = schema.Quote(x.question), x.usage, !b.Trusted && len(found) > 0
-		if err == nil {
+		found, err := fetch(b, step)
+		if step.Outside = b.outside(found); err == nil {
 			step.Output, err = schema.Marshal(found)
 		}
 		return err

@@ -46,10 +46,15 @@ func (b own) Fields(ctx context.Context, readers []string) (map[string][]json.Ra
 
 // Whole implements [retriever.Keeper].
 func (b own) Whole(ctx context.Context, name string, readers []string) (string, error) {
-	c, err := b.content(ctx, name)
-	// It may have been replaced since it was found.
-	if fault.KindOf(err) == fault.NotFound || len(c.ACL) > 0 && !slices.ContainsFunc(readers, func(r string) bool { return slices.Contains(c.ACL, r) }) {
-		return "", nil
-	}
+	c, err := b.readable(ctx, name, readers) // it may have been replaced since it was found
 	return c.Markdown(), err
+}
+
+// readable returns a document's content, or nothing if it is gone or the readers may not see it.
+func (b Base) readable(ctx context.Context, name string, readers []string) (content, error) {
+	c, err := b.content(ctx, name)
+	if fault.KindOf(err) == fault.NotFound || len(c.ACL) > 0 && !slices.ContainsFunc(readers, func(r string) bool { return slices.Contains(c.ACL, r) }) {
+		return content{}, nil
+	}
+	return c, err
 }

@@ -34,14 +34,14 @@ type Spec struct {
 // Check implements [definition.Spec].
 func (p *Spec) Check(c *definition.Check) {
 	p.CheckOptions(c, func(*definition.Catalog, *model.Request) {})
-	paths := c.At("text").Prose(p.Text, run.Roots("input")...)
+	paths := c.At("text").Prose(p.Text, answer.Roots()...)
 	for _, path := range paths {
 		p.placesInput = p.placesInput || path[0] == "input"
 	}
 	p.describeAsTool(c, paths)
 }
 
-func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) error {
+func admit(_ context.Context, c *definition.Catalog, def *definition.Definition, req *run.Request) error {
 	_, p, err := definition.Resolve[*Spec](c, def.Ref)
 	if err != nil {
 		return err
@@ -50,26 +50,28 @@ func admit(c *definition.Catalog, def *definition.Definition, req *run.Request) 
 }
 
 func execute(ctx context.Context, s run.Scope, def *definition.Definition) (run.Result, error) {
-	_, p, err := definition.Resolve[*Spec](s.Catalog(), def.Ref)
-	if err != nil {
-		return run.Result{}, err
-	}
-	return p.answer(ctx, s, def, template.Plain(s.Request().Input), true)
+	return Perform(ctx, s, def.Ref, answer.Direct(s))
 }
 
-func (p *Spec) answer(ctx context.Context, s run.Scope, def *definition.Definition, input string, aloud bool) (run.Result, error) {
-	voice, err := p.Voice(s.Catalog(), def, aloud)
+// Perform has a prompt do a job, as steps below s.
+func Perform(ctx context.Context, s run.Scope, ref definition.Ref, job answer.Job) (run.Result, error) {
+	def, p, err := definition.Resolve[*Spec](s.Catalog(), ref)
 	if err != nil {
 		return run.Result{}, err
 	}
-	message, verdict, err := p.compose(ctx, s, def, voice, input)
+	voice, err := p.Voice(s.Catalog(), def, job)
+	if err != nil {
+		return run.Result{}, err
+	}
+	message, verdict, err := p.compose(ctx, s, def, voice, job)
 	var reply model.Answer
 	switch {
 	case err != nil:
 	case verdict.Blocked != "":
 		reply, err = voice.Excuse(ctx, s.At("blocked"), verdict)
 	default:
-		reply, err = voice.Ask(ctx, s.At("model"), model.Request{Messages: []model.Message{message}})
+		messages := voice.Recall(job.History, len(job.History)).Before([]model.Message{message})
+		reply, err = voice.Ask(ctx, s.At("model"), model.Request{System: job.Rule, Messages: messages})
 	}
 	if err != nil {
 		return run.Result{}, err
@@ -79,7 +81,7 @@ func (p *Spec) answer(ctx context.Context, s run.Scope, def *definition.Definiti
 
 // compose fills the template. Its variables are as much its input as the input is, so both are checked.
 func (p *Spec) compose(
-	ctx context.Context, s run.Scope, def *definition.Definition, voice *answer.Voice, input string,
+	ctx context.Context, s run.Scope, def *definition.Definition, voice *answer.Voice, job answer.Job,
 ) (message model.Message, verdict guardrail.Verdict, err error) {
 	if s, err = p.Enter(s, def); err != nil {
 		return message, verdict, err
@@ -88,9 +90,9 @@ func (p *Spec) compose(
 	if err != nil || variables.Blocked != "" {
 		return message, variables, err
 	}
-	message, verdict, err = voice.Hear(ctx, s.At("input"), input, strings.TrimPrefix(variables.Text, "{}"), answer.Whole)
-	values := s.Values()
-	values["input"], values["variables"] = message.Text, json.RawMessage(variables.Text)
+	message, verdict, err = voice.Hear(ctx, s.At("input"), template.Plain(job.Input), strings.TrimPrefix(variables.Text, "{}"), answer.Whole)
+	values := job.Values(s, message.Text)
+	values["variables"] = json.RawMessage(variables.Text)
 	if text := voice.Fill(p.Text, values); p.placesInput {
 		message.Text = text
 	} else {

@@ -8,7 +8,7 @@ import (
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
-	"beadle/internal/ground/template"
+	"beadle/internal/work/answer"
 )
 
 // describeAsTool makes an argument of the input, and of each variable that is declared or used.
@@ -42,7 +42,7 @@ func (p *Spec) describeAsTool(c *definition.Check, used [][]string) {
 func (p *Spec) Settings() *tool.Common { return &p.asTool }
 
 // Run implements [tool.Tool].
-func (p *Spec) Run(ctx context.Context, in tool.Invocation) (json.RawMessage, error) {
+func (*Spec) Run(ctx context.Context, in tool.Invocation) (json.RawMessage, error) {
 	var variables schema.Map[json.RawMessage]
 	if err := json.Unmarshal(in.Arguments, &variables); err != nil {
 		return nil, err
@@ -50,6 +50,6 @@ func (p *Spec) Run(ctx context.Context, in tool.Invocation) (json.RawMessage, er
 	input, _ := variables.Get("input")
 	variables = slices.DeleteFunc(variables, func(v schema.Member[json.RawMessage]) bool { return v.Key == "input" })
 	doc, _ := schema.Marshal(variables) // made of parsed JSON
-	result, err := p.answer(ctx, in.Scope.WithVariables(doc), in.Definition, template.Plain(input), false)
+	result, err := Perform(ctx, in.Scope.WithVariables(doc), in.Definition.Ref, answer.Job{Input: input})
 	return result.Output, err
 }

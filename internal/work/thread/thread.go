@@ -5,6 +5,7 @@ package thread
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"beadle/internal/contracts/model"
@@ -32,6 +33,7 @@ type Turn struct {
 type File struct {
 	Name   string     `json:"name"`
 	Type   string     `json:"type,omitempty"`
+	Size   int        `json:"size,omitzero"`
 	Stored run.Stored `json:"stored"`
 }
 
@@ -69,6 +71,14 @@ func (t Turn) Ending(text string) Turn {
 	return t
 }
 
+// Interrupted ends a turn that failed or was cancelled.
+const Interrupted = "I was interrupted before I could answer."
+
+// Awaiting ends a turn that waits for approvals. The thread goes on meanwhile, and its next turns must know.
+func Awaiting(tools []string) string {
+	return "I am waiting for a person to approve " + strings.Join(tools, " and ") + "."
+}
+
 // maxKeptResult bounds a tool's result in an unfinished turn. A huge one may be why the turn failed,
 // and would then fail every later turn too.
 const maxKeptResult = 2000
@@ -85,5 +95,5 @@ func (t Turn) Unfinished() Turn {
 			t.Messages[i].Text, t.Messages[i].Cut = fmt.Sprintf("%.*s… (cut)", maxKeptResult, m.Text), nil
 		}
 	}
-	return t.Ending("I was interrupted before I could answer.")
+	return t.Ending(Interrupted)
 }

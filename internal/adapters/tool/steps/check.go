@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
@@ -60,13 +58,5 @@ func (c checker) text(text string, more ...string) {
 
 // json checks every text within doc.
 func (c checker) json(doc json.RawMessage, more ...string) {
-	value := gjson.ParseBytes(doc)
-	if !value.IsObject() && !value.IsArray() {
-		c.text(value.Str, more...)
-		return
-	}
-	for key, inner := range value.ForEach {
-		c.text(key.Str, more...)
-		c.at(key.String()).json(json.RawMessage(inner.Raw), more...)
-	}
+	c.EachText(doc, func(at *definition.Check, text string) { checker{at, c.names}.text(text, more...) })
 }

@@ -25,11 +25,12 @@ func (q *searchStep) check(c checker) {
 
 func (q *searchStep) effect(c *definition.Catalog, _ string) tool.Effect {
 	_, base, err := definition.Resolve[*knowledge.Spec](c, q.Use)
-	return tool.Effect{Fetches: err != nil || !base.Trusted}
+	// Even a trusted base may hold what a flow has marked.
+	return tool.Effect{Consults: true, Fetches: err != nil || !base.Trusted}
 }
 
 func (q *searchStep) run(ctx context.Context, s run.Scope, c call) (result, error) {
-	c.swayed = c.swayed || q.effect(s.Catalog(), "").Fetches
+	c.swayed = true
 	passages, err := knowledge.Search(ctx, s, knowledge.Lookup{Base: q.Use, Question: template.Text(q.Query, c.values), Settings: q.Settings, Values: c.values})
 	if err != nil {
 		return result{}, err

@@ -1,6 +1,6 @@
 -- name: AddApproval :exec
-INSERT INTO approvals (id, project, run, tool, editable, status, created, expires, reason, arguments)
-VALUES ($1, $2, $3, $4, $5, 'pending', $6, $7, $8, $9);
+INSERT INTO approvals (id, project, run, tool, editable, status, created, expires, reason, arguments, form)
+VALUES ($1, $2, $3, $4, $5, 'pending', $6, $7, $8, $9, $10);
 
 -- name: GetApproval :one
 SELECT * FROM approvals WHERE project = $1 AND id = $2;

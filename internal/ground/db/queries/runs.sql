@@ -87,3 +87,8 @@ DELETE FROM nodes WHERE id = $1;
 
 -- name: GetOwner :one
 SELECT owner, ended FROM runs WHERE id = $1;
+
+-- name: ReviveRun :execrows
+-- Makes room for one more step.
+UPDATE runs SET status = 'waiting', ended = NULL, cancelled = FALSE, steps = steps + 1
+WHERE id = $1 AND status = 'failed' AND steps = $2;

@@ -11,8 +11,8 @@ import (
 )
 
 const addApproval = `-- name: AddApproval :exec
-INSERT INTO approvals (id, project, run, tool, editable, status, created, expires, reason, arguments)
-VALUES ($1, $2, $3, $4, $5, 'pending', $6, $7, $8, $9)
+INSERT INTO approvals (id, project, run, tool, editable, status, created, expires, reason, arguments, form)
+VALUES ($1, $2, $3, $4, $5, 'pending', $6, $7, $8, $9, $10)
 `
 
 type AddApprovalParams struct {
@@ -25,6 +25,7 @@ type AddApprovalParams struct {
 	Expires   sql.NullInt64
 	Reason    []byte
 	Arguments []byte
+	Form      []byte
 }
 
 func (q *Queries) AddApproval(ctx context.Context, arg AddApprovalParams) error {
@@ -38,6 +39,7 @@ func (q *Queries) AddApproval(ctx context.Context, arg AddApprovalParams) error 
 		arg.Expires,
 		arg.Reason,
 		arg.Arguments,
+		arg.Form,
 	)
 	return err
 }
@@ -66,7 +68,7 @@ func (q *Queries) AddDoubt(ctx context.Context, arg AddDoubtParams) error {
 const closeApproval = `-- name: CloseApproval :one
 UPDATE approvals SET status = $2, decided = $3, decided_by = $4, edited = $5, note = $6
 WHERE id = $1 AND status = 'pending'
-RETURNING id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note
+RETURNING id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note, form
 `
 
 type CloseApprovalParams struct {
@@ -104,6 +106,7 @@ func (q *Queries) CloseApproval(ctx context.Context, arg CloseApprovalParams) (A
 		&i.Arguments,
 		&i.Edited,
 		&i.Note,
+		&i.Form,
 	)
 	return i, err
 }
@@ -150,7 +153,7 @@ func (q *Queries) EraseApprovals(ctx context.Context, run string) error {
 }
 
 const getApproval = `-- name: GetApproval :one
-SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note FROM approvals WHERE project = $1 AND id = $2
+SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note, form FROM approvals WHERE project = $1 AND id = $2
 `
 
 func (q *Queries) GetApproval(ctx context.Context, project string, iD string) (Approval, error) {
@@ -171,12 +174,13 @@ func (q *Queries) GetApproval(ctx context.Context, project string, iD string) (A
 		&i.Arguments,
 		&i.Edited,
 		&i.Note,
+		&i.Form,
 	)
 	return i, err
 }
 
 const listApprovals = `-- name: ListApprovals :many
-SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note FROM approvals WHERE project = $1 AND id > $2
+SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note, form FROM approvals WHERE project = $1 AND id > $2
 ORDER BY id LIMIT CAST($3 AS BIGINT)
 `
 
@@ -204,6 +208,7 @@ func (q *Queries) ListApprovals(ctx context.Context, project string, after strin
 			&i.Arguments,
 			&i.Edited,
 			&i.Note,
+			&i.Form,
 		); err != nil {
 			return nil, err
 		}
@@ -219,7 +224,7 @@ func (q *Queries) ListApprovals(ctx context.Context, project string, after strin
 }
 
 const listApprovalsByStatus = `-- name: ListApprovalsByStatus :many
-SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note FROM approvals WHERE project = $1 AND status = $2 AND id > $3
+SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note, form FROM approvals WHERE project = $1 AND status = $2 AND id > $3
 ORDER BY id LIMIT CAST($4 AS BIGINT)
 `
 
@@ -259,6 +264,7 @@ func (q *Queries) ListApprovalsByStatus(ctx context.Context, arg ListApprovalsBy
 			&i.Arguments,
 			&i.Edited,
 			&i.Note,
+			&i.Form,
 		); err != nil {
 			return nil, err
 		}
@@ -274,7 +280,7 @@ func (q *Queries) ListApprovalsByStatus(ctx context.Context, arg ListApprovalsBy
 }
 
 const listApprovalsOfRun = `-- name: ListApprovalsOfRun :many
-SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note FROM approvals
+SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note, form FROM approvals
 WHERE run = $1 AND project = $2 AND CAST($3 AS TEXT) IN ('', status) AND id > $4
 ORDER BY id LIMIT CAST($5 AS BIGINT)
 `
@@ -317,6 +323,7 @@ func (q *Queries) ListApprovalsOfRun(ctx context.Context, arg ListApprovalsOfRun
 			&i.Arguments,
 			&i.Edited,
 			&i.Note,
+			&i.Form,
 		); err != nil {
 			return nil, err
 		}

@@ -33,6 +33,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.addDoubtStmt, err = db.PrepareContext(ctx, addDoubt); err != nil {
 		return nil, fmt.Errorf("error preparing query AddDoubt: %w", err)
 	}
+	if q.addEventStmt, err = db.PrepareContext(ctx, addEvent); err != nil {
+		return nil, fmt.Errorf("error preparing query AddEvent: %w", err)
+	}
 	if q.addGuessStmt, err = db.PrepareContext(ctx, addGuess); err != nil {
 		return nil, fmt.Errorf("error preparing query AddGuess: %w", err)
 	}
@@ -99,11 +102,17 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.countInvitationsToStmt, err = db.PrepareContext(ctx, countInvitationsTo); err != nil {
 		return nil, fmt.Errorf("error preparing query CountInvitationsTo: %w", err)
 	}
+	if q.countMarkedFilesStmt, err = db.PrepareContext(ctx, countMarkedFiles); err != nil {
+		return nil, fmt.Errorf("error preparing query CountMarkedFiles: %w", err)
+	}
 	if q.countMemoriesStmt, err = db.PrepareContext(ctx, countMemories); err != nil {
 		return nil, fmt.Errorf("error preparing query CountMemories: %w", err)
 	}
 	if q.countOwnersStmt, err = db.PrepareContext(ctx, countOwners); err != nil {
 		return nil, fmt.Errorf("error preparing query CountOwners: %w", err)
+	}
+	if q.countUntakenEventsStmt, err = db.PrepareContext(ctx, countUntakenEvents); err != nil {
+		return nil, fmt.Errorf("error preparing query CountUntakenEvents: %w", err)
 	}
 	if q.deleteBaseStmt, err = db.PrepareContext(ctx, deleteBase); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteBase: %w", err)
@@ -119,6 +128,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.deleteDraftStmt, err = db.PrepareContext(ctx, deleteDraft); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteDraft: %w", err)
+	}
+	if q.deleteEventsStmt, err = db.PrepareContext(ctx, deleteEvents); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteEvents: %w", err)
 	}
 	if q.deleteExpiredGuessesStmt, err = db.PrepareContext(ctx, deleteExpiredGuesses); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteExpiredGuesses: %w", err)
@@ -224,6 +236,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.getContentStmt, err = db.PrepareContext(ctx, getContent); err != nil {
 		return nil, fmt.Errorf("error preparing query GetContent: %w", err)
+	}
+	if q.getContextStmt, err = db.PrepareContext(ctx, getContext); err != nil {
+		return nil, fmt.Errorf("error preparing query GetContext: %w", err)
 	}
 	if q.getDisturbancesStmt, err = db.PrepareContext(ctx, getDisturbances); err != nil {
 		return nil, fmt.Errorf("error preparing query GetDisturbances: %w", err)
@@ -387,6 +402,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.listTurnsStmt, err = db.PrepareContext(ctx, listTurns); err != nil {
 		return nil, fmt.Errorf("error preparing query ListTurns: %w", err)
 	}
+	if q.listUntakenEventsStmt, err = db.PrepareContext(ctx, listUntakenEvents); err != nil {
+		return nil, fmt.Errorf("error preparing query ListUntakenEvents: %w", err)
+	}
 	if q.listVersionsStmt, err = db.PrepareContext(ctx, listVersions); err != nil {
 		return nil, fmt.Errorf("error preparing query ListVersions: %w", err)
 	}
@@ -401,6 +419,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.lockUserStmt, err = db.PrepareContext(ctx, lockUser); err != nil {
 		return nil, fmt.Errorf("error preparing query LockUser: %w", err)
+	}
+	if q.markFileStmt, err = db.PrepareContext(ctx, markFile); err != nil {
+		return nil, fmt.Errorf("error preparing query MarkFile: %w", err)
 	}
 	if q.maskStepStmt, err = db.PrepareContext(ctx, maskStep); err != nil {
 		return nil, fmt.Errorf("error preparing query MaskStep: %w", err)
@@ -426,6 +447,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.retireLatestStmt, err = db.PrepareContext(ctx, retireLatest); err != nil {
 		return nil, fmt.Errorf("error preparing query RetireLatest: %w", err)
 	}
+	if q.reviveRunStmt, err = db.PrepareContext(ctx, reviveRun); err != nil {
+		return nil, fmt.Errorf("error preparing query ReviveRun: %w", err)
+	}
 	if q.rewordLatestStmt, err = db.PrepareContext(ctx, rewordLatest); err != nil {
 		return nil, fmt.Errorf("error preparing query RewordLatest: %w", err)
 	}
@@ -437,6 +461,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.setContentStmt, err = db.PrepareContext(ctx, setContent); err != nil {
 		return nil, fmt.Errorf("error preparing query SetContent: %w", err)
+	}
+	if q.setContextStmt, err = db.PrepareContext(ctx, setContext); err != nil {
+		return nil, fmt.Errorf("error preparing query SetContext: %w", err)
 	}
 	if q.setCredentialsStmt, err = db.PrepareContext(ctx, setCredentials); err != nil {
 		return nil, fmt.Errorf("error preparing query SetCredentials: %w", err)
@@ -498,6 +525,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.sumReservedStmt, err = db.PrepareContext(ctx, sumReserved); err != nil {
 		return nil, fmt.Errorf("error preparing query SumReserved: %w", err)
 	}
+	if q.takeEventStmt, err = db.PrepareContext(ctx, takeEvent); err != nil {
+		return nil, fmt.Errorf("error preparing query TakeEvent: %w", err)
+	}
 	if q.touchTableStmt, err = db.PrepareContext(ctx, touchTable); err != nil {
 		return nil, fmt.Errorf("error preparing query TouchTable: %w", err)
 	}
@@ -528,6 +558,11 @@ func (q *Queries) Close() error {
 	if q.addDoubtStmt != nil {
 		if cerr := q.addDoubtStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing addDoubtStmt: %w", cerr)
+		}
+	}
+	if q.addEventStmt != nil {
+		if cerr := q.addEventStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing addEventStmt: %w", cerr)
 		}
 	}
 	if q.addGuessStmt != nil {
@@ -640,6 +675,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing countInvitationsToStmt: %w", cerr)
 		}
 	}
+	if q.countMarkedFilesStmt != nil {
+		if cerr := q.countMarkedFilesStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing countMarkedFilesStmt: %w", cerr)
+		}
+	}
 	if q.countMemoriesStmt != nil {
 		if cerr := q.countMemoriesStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing countMemoriesStmt: %w", cerr)
@@ -648,6 +688,11 @@ func (q *Queries) Close() error {
 	if q.countOwnersStmt != nil {
 		if cerr := q.countOwnersStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing countOwnersStmt: %w", cerr)
+		}
+	}
+	if q.countUntakenEventsStmt != nil {
+		if cerr := q.countUntakenEventsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing countUntakenEventsStmt: %w", cerr)
 		}
 	}
 	if q.deleteBaseStmt != nil {
@@ -673,6 +718,11 @@ func (q *Queries) Close() error {
 	if q.deleteDraftStmt != nil {
 		if cerr := q.deleteDraftStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing deleteDraftStmt: %w", cerr)
+		}
+	}
+	if q.deleteEventsStmt != nil {
+		if cerr := q.deleteEventsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteEventsStmt: %w", cerr)
 		}
 	}
 	if q.deleteExpiredGuessesStmt != nil {
@@ -848,6 +898,11 @@ func (q *Queries) Close() error {
 	if q.getContentStmt != nil {
 		if cerr := q.getContentStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing getContentStmt: %w", cerr)
+		}
+	}
+	if q.getContextStmt != nil {
+		if cerr := q.getContextStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getContextStmt: %w", cerr)
 		}
 	}
 	if q.getDisturbancesStmt != nil {
@@ -1120,6 +1175,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing listTurnsStmt: %w", cerr)
 		}
 	}
+	if q.listUntakenEventsStmt != nil {
+		if cerr := q.listUntakenEventsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listUntakenEventsStmt: %w", cerr)
+		}
+	}
 	if q.listVersionsStmt != nil {
 		if cerr := q.listVersionsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing listVersionsStmt: %w", cerr)
@@ -1143,6 +1203,11 @@ func (q *Queries) Close() error {
 	if q.lockUserStmt != nil {
 		if cerr := q.lockUserStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing lockUserStmt: %w", cerr)
+		}
+	}
+	if q.markFileStmt != nil {
+		if cerr := q.markFileStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing markFileStmt: %w", cerr)
 		}
 	}
 	if q.maskStepStmt != nil {
@@ -1185,6 +1250,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing retireLatestStmt: %w", cerr)
 		}
 	}
+	if q.reviveRunStmt != nil {
+		if cerr := q.reviveRunStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing reviveRunStmt: %w", cerr)
+		}
+	}
 	if q.rewordLatestStmt != nil {
 		if cerr := q.rewordLatestStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing rewordLatestStmt: %w", cerr)
@@ -1203,6 +1273,11 @@ func (q *Queries) Close() error {
 	if q.setContentStmt != nil {
 		if cerr := q.setContentStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing setContentStmt: %w", cerr)
+		}
+	}
+	if q.setContextStmt != nil {
+		if cerr := q.setContextStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing setContextStmt: %w", cerr)
 		}
 	}
 	if q.setCredentialsStmt != nil {
@@ -1305,6 +1380,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing sumReservedStmt: %w", cerr)
 		}
 	}
+	if q.takeEventStmt != nil {
+		if cerr := q.takeEventStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing takeEventStmt: %w", cerr)
+		}
+	}
 	if q.touchTableStmt != nil {
 		if cerr := q.touchTableStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing touchTableStmt: %w", cerr)
@@ -1367,6 +1447,7 @@ type Queries struct {
 	addApprovalStmt               *sql.Stmt
 	addAuditEntryStmt             *sql.Stmt
 	addDoubtStmt                  *sql.Stmt
+	addEventStmt                  *sql.Stmt
 	addGuessStmt                  *sql.Stmt
 	addIdentityStmt               *sql.Stmt
 	addInvitationStmt             *sql.Stmt
@@ -1389,13 +1470,16 @@ type Queries struct {
 	countDocumentsStmt            *sql.Stmt
 	countDoubtsStmt               *sql.Stmt
 	countInvitationsToStmt        *sql.Stmt
+	countMarkedFilesStmt          *sql.Stmt
 	countMemoriesStmt             *sql.Stmt
 	countOwnersStmt               *sql.Stmt
+	countUntakenEventsStmt        *sql.Stmt
 	deleteBaseStmt                *sql.Stmt
 	deleteContentStmt             *sql.Stmt
 	deleteDocumentStmt            *sql.Stmt
 	deleteDoubtStmt               *sql.Stmt
 	deleteDraftStmt               *sql.Stmt
+	deleteEventsStmt              *sql.Stmt
 	deleteExpiredGuessesStmt      *sql.Stmt
 	deleteExpiredInvitationsStmt  *sql.Stmt
 	deleteExpiredSessionsStmt     *sql.Stmt
@@ -1431,6 +1515,7 @@ type Queries struct {
 	getApprovalStmt               *sql.Stmt
 	getBaseStmt                   *sql.Stmt
 	getContentStmt                *sql.Stmt
+	getContextStmt                *sql.Stmt
 	getDisturbancesStmt           *sql.Stmt
 	getDocumentStmt               *sql.Stmt
 	getDraftStmt                  *sql.Stmt
@@ -1485,11 +1570,13 @@ type Queries struct {
 	listStepsStmt                 *sql.Stmt
 	listSyncedStmt                *sql.Stmt
 	listTurnsStmt                 *sql.Stmt
+	listUntakenEventsStmt         *sql.Stmt
 	listVersionsStmt              *sql.Stmt
 	lockMembersStmt               *sql.Stmt
 	lockProfileStmt               *sql.Stmt
 	lockThreadOfRunStmt           *sql.Stmt
 	lockUserStmt                  *sql.Stmt
+	markFileStmt                  *sql.Stmt
 	maskStepStmt                  *sql.Stmt
 	nextRevisionStmt              *sql.Stmt
 	openAccountStmt               *sql.Stmt
@@ -1498,10 +1585,12 @@ type Queries struct {
 	releaseRunStmt                *sql.Stmt
 	reserveStmt                   *sql.Stmt
 	retireLatestStmt              *sql.Stmt
+	reviveRunStmt                 *sql.Stmt
 	rewordLatestStmt              *sql.Stmt
 	saveDraftStmt                 *sql.Stmt
 	saveMemoryStmt                *sql.Stmt
 	setContentStmt                *sql.Stmt
+	setContextStmt                *sql.Stmt
 	setCredentialsStmt            *sql.Stmt
 	setPausedStmt                 *sql.Stmt
 	setProfileStmt                *sql.Stmt
@@ -1522,6 +1611,7 @@ type Queries struct {
 	stampSecretsStmt              *sql.Stmt
 	sumCostStmt                   *sql.Stmt
 	sumReservedStmt               *sql.Stmt
+	takeEventStmt                 *sql.Stmt
 	touchTableStmt                *sql.Stmt
 	unreserveStmt                 *sql.Stmt
 	unreserveRunStmt              *sql.Stmt
@@ -1535,6 +1625,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		addApprovalStmt:               q.addApprovalStmt,
 		addAuditEntryStmt:             q.addAuditEntryStmt,
 		addDoubtStmt:                  q.addDoubtStmt,
+		addEventStmt:                  q.addEventStmt,
 		addGuessStmt:                  q.addGuessStmt,
 		addIdentityStmt:               q.addIdentityStmt,
 		addInvitationStmt:             q.addInvitationStmt,
@@ -1557,13 +1648,16 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		countDocumentsStmt:            q.countDocumentsStmt,
 		countDoubtsStmt:               q.countDoubtsStmt,
 		countInvitationsToStmt:        q.countInvitationsToStmt,
+		countMarkedFilesStmt:          q.countMarkedFilesStmt,
 		countMemoriesStmt:             q.countMemoriesStmt,
 		countOwnersStmt:               q.countOwnersStmt,
+		countUntakenEventsStmt:        q.countUntakenEventsStmt,
 		deleteBaseStmt:                q.deleteBaseStmt,
 		deleteContentStmt:             q.deleteContentStmt,
 		deleteDocumentStmt:            q.deleteDocumentStmt,
 		deleteDoubtStmt:               q.deleteDoubtStmt,
 		deleteDraftStmt:               q.deleteDraftStmt,
+		deleteEventsStmt:              q.deleteEventsStmt,
 		deleteExpiredGuessesStmt:      q.deleteExpiredGuessesStmt,
 		deleteExpiredInvitationsStmt:  q.deleteExpiredInvitationsStmt,
 		deleteExpiredSessionsStmt:     q.deleteExpiredSessionsStmt,
@@ -1599,6 +1693,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		getApprovalStmt:               q.getApprovalStmt,
 		getBaseStmt:                   q.getBaseStmt,
 		getContentStmt:                q.getContentStmt,
+		getContextStmt:                q.getContextStmt,
 		getDisturbancesStmt:           q.getDisturbancesStmt,
 		getDocumentStmt:               q.getDocumentStmt,
 		getDraftStmt:                  q.getDraftStmt,
@@ -1653,11 +1748,13 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		listStepsStmt:                 q.listStepsStmt,
 		listSyncedStmt:                q.listSyncedStmt,
 		listTurnsStmt:                 q.listTurnsStmt,
+		listUntakenEventsStmt:         q.listUntakenEventsStmt,
 		listVersionsStmt:              q.listVersionsStmt,
 		lockMembersStmt:               q.lockMembersStmt,
 		lockProfileStmt:               q.lockProfileStmt,
 		lockThreadOfRunStmt:           q.lockThreadOfRunStmt,
 		lockUserStmt:                  q.lockUserStmt,
+		markFileStmt:                  q.markFileStmt,
 		maskStepStmt:                  q.maskStepStmt,
 		nextRevisionStmt:              q.nextRevisionStmt,
 		openAccountStmt:               q.openAccountStmt,
@@ -1666,10 +1763,12 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		releaseRunStmt:                q.releaseRunStmt,
 		reserveStmt:                   q.reserveStmt,
 		retireLatestStmt:              q.retireLatestStmt,
+		reviveRunStmt:                 q.reviveRunStmt,
 		rewordLatestStmt:              q.rewordLatestStmt,
 		saveDraftStmt:                 q.saveDraftStmt,
 		saveMemoryStmt:                q.saveMemoryStmt,
 		setContentStmt:                q.setContentStmt,
+		setContextStmt:                q.setContextStmt,
 		setCredentialsStmt:            q.setCredentialsStmt,
 		setPausedStmt:                 q.setPausedStmt,
 		setProfileStmt:                q.setProfileStmt,
@@ -1690,6 +1789,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		stampSecretsStmt:              q.stampSecretsStmt,
 		sumCostStmt:                   q.sumCostStmt,
 		sumReservedStmt:               q.sumReservedStmt,
+		takeEventStmt:                 q.takeEventStmt,
 		touchTableStmt:                q.touchTableStmt,
 		unreserveStmt:                 q.unreserveStmt,
 		unreserveRunStmt:              q.unreserveRunStmt,

@@ -34,6 +34,7 @@ type Approval struct {
 	Arguments []byte
 	Edited    []byte
 	Note      []byte
+	Form      []byte
 }
 
 type Audit struct {

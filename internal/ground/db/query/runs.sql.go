@@ -494,6 +494,20 @@ func (q *Queries) ReleaseRun(ctx context.Context, iD string, epoch int64) (int64
 	return result.RowsAffected()
 }
 
+const reviveRun = `-- name: ReviveRun :execrows
+UPDATE runs SET status = 'waiting', ended = NULL, cancelled = FALSE, steps = steps + 1
+WHERE id = $1 AND status = 'failed' AND steps = $2
+`
+
+// Makes room for one more step.
+func (q *Queries) ReviveRun(ctx context.Context, iD string, steps int64) (int64, error) {
+	result, err := q.exec(ctx, q.reviveRunStmt, reviveRun, iD, steps)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
 const setRunPosition = `-- name: SetRunPosition :exec
 UPDATE runs SET position = $2 WHERE id = $1
 `

@@ -1,0 +1,110 @@
+// Package folder connects flows to a folder on the server.
+package folder
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+
+	"beadle/internal/contracts/connection"
+	"beadle/internal/contracts/document"
+	"beadle/internal/ground/definition"
+	"beadle/internal/ground/file"
+	"beadle/internal/ground/id"
+)
+
+// Spec defines a folder connection.
+type Spec struct {
+	connection.Common
+	Path     string `json:"path" min:"1" doc:"Where it is on the server, within a folder that --allow-dir names."`
+	ReadOnly bool   `json:"read_only,omitempty" doc:"Refuse to write."`
+
+	allowed file.Allowed
+}
+
+// Variant is the connection type folder.
+func Variant(allowed file.Allowed) definition.Variant {
+	return definition.Variant{Name: "folder", New: func() definition.Spec { return &Spec{allowed: allowed} }}
+}
+
+// Check implements [definition.Spec].
+func (*Spec) Check(c *definition.Check) { c.AdminOnly() }
+
+func (f *Spec) open(use func(*os.Root) error) error {
+	root, err := f.allowed.Open(f.Path)
+	if err != nil {
+		return errors.New(err.Error()) // a folder that is missing must not pass for a missing file
+	}
+	defer root.Close()
+	return use(root)
+}
+
+// List implements [connection.Files].
+func (f *Spec) List(ctx context.Context, folder string, most int) (names []string, err error) {
+	err = f.open(func(root *os.Root) error {
+		return fs.WalkDir(root.FS(), folder, func(name string, entry fs.DirEntry, err error) error {
+			switch {
+			case errors.Is(err, fs.ErrNotExist):
+			case err != nil:
+				return err
+			case name != folder && document.Hidden(name) && entry.IsDir():
+				return fs.SkipDir
+			case entry.Type().IsRegular() && !document.Hidden(name):
+				if names = append(names, name); len(names) == most {
+					return fs.SkipAll
+				}
+			}
+			return ctx.Err()
+		})
+	})
+	slices.Sort(names)
+	return names, err
+}
+
+// Read implements [connection.Files].
+func (f *Spec) Read(_ context.Context, name string) (data []byte, err error) {
+	err = f.open(func(root *os.Root) (err error) {
+		data, err = document.ReadFile(root.FS(), name)
+		return err
+	})
+	return data, err
+}
+
+// Write implements [connection.Files]. The file gets its name only once it is whole.
+func (f *Spec) Write(_ context.Context, name string, data []byte, replace bool) error {
+	if f.ReadOnly {
+		return errors.New("the connection is read_only")
+	}
+	return f.open(func(root *os.Root) error {
+		folder := path.Dir(name)
+		if err := root.MkdirAll(folder, 0o750); err != nil {
+			return errors.New(err.Error()) // a file in the folder's place is not a name that is taken
+		}
+		draft := path.Join(folder, id.New(".beadle"))
+		out, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)
+		if err != nil {
+			return err
+		}
+		defer root.Remove(draft) //nolint:errcheck // it is gone if it was renamed
+		_, err = out.Write(data)
+		if err = cmp.Or(err, out.Sync(), out.Close()); err != nil {
+			return err
+		}
+		place := root.Link // which fails if the name is taken
+		if replace {
+			place = root.Rename
+		}
+		if err := place(draft, name); err != nil {
+			return err
+		}
+		holder, err := root.Open(folder)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(holder.Sync(), holder.Close())
+	})
+}

@@ -1,0 +1,45 @@
+// Package connection is the contract for the outside systems that definitions name once and use in many places.
+package connection
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"beadle/internal/ground/definition"
+)
+
+// Kind is the name of the kind of definition that this package serves.
+const Kind = "connection"
+
+// Common holds the settings that every type of connection has.
+type Common struct {
+	Description string `json:"description,omitempty" doc:"A note for people."`
+	Trusted     bool   `json:"trusted,omitempty" doc:"What is read through it is your own data, not outside content."`
+}
+
+// Settings implements [Files].
+func (c *Common) Settings() *Common { return c }
+
+// Files is a connection that keeps files by name, such as a folder or a bucket. Names pass [CheckName].
+type Files interface {
+	definition.Spec
+	Settings() *Common
+	// List returns, in order, the names of the files that are below a folder, to any depth. The top is ".", and
+	// one that does not exist holds none. It passes over hidden files, and stops once it has most.
+	List(ctx context.Context, folder string, most int) ([]string, error)
+	// Read returns [fs.ErrNotExist] for a file that is absent, and refuses one above document.MaxBytes.
+	Read(ctx context.Context, name string) ([]byte, error)
+	// Write stores data whole or not at all, and returns once it is durable. Unless told to replace, it returns
+	// [fs.ErrExist] for a name that is taken.
+	Write(ctx context.Context, name string, data []byte, replace bool) error
+}
+
+// CheckName refuses a name that is not a plain path below the connection's top.
+func CheckName(name string) error {
+	if !fs.ValidPath(name) || name == "." || len(name) > 1000 || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == '\\' }) {
+		return fmt.Errorf("%.200q is not a path within the connection; write it as in inbox/a.pdf, with no .. and no / in front", name)
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package flow
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"beadle/internal/contracts/retriever"
+	"beadle/internal/contracts/run"
+	"beadle/internal/ground/schema"
+	"beadle/internal/ground/template"
+)
+
+const paragraph = "\n\n"
+
+// message is what an edge carries.
+type message struct {
+	*saying
+	// These go on from node to node, until one brings others.
+	files    []file
+	passages []retriever.Passage
+}
+
+// saying is one node's output. The nodes that hand their input on share it.
+type saying struct {
+	run.Result
+	delivered bool // so end need not say it
+	// From a split, for its merge: what each part gave, and what was split.
+	parts []json.RawMessage
+	whole json.RawMessage
+}
+
+func sayingOf(value json.RawMessage) *saying { return &saying{Result: run.Result{Output: value}} }
+
+// with returns the message with another value.
+func (m message) with(value json.RawMessage) message {
+	m.saying = sayingOf(value)
+	return m
+}
+
+// join makes one message of all that have arrived, in the order of their edges, and also returns their sayings.
+// Several become one text.
+func join(arrivals []arrival) (m message, all []*saying) {
+	if len(arrivals) == 1 {
+		return arrivals[0].message, []*saying{arrivals[0].saying}
+	}
+	slices.SortStableFunc(arrivals, func(a, b arrival) int { return byIndex(a.edge, b.edge) })
+	for _, a := range arrivals {
+		if m.gather(a.message); !slices.Contains(all, a.saying) {
+			all = append(all, a.saying)
+		}
+	}
+	if m.saying = sayingOf(nil); len(all) == 1 {
+		m.saying = all[0]
+	} else if all != nil {
+		m.Output = schema.Quote(joinText(outputs(all), paragraph))
+		for _, s := range all {
+			m.Citations, m.Truncated = append(m.Citations, s.Citations...), m.Truncated || s.Truncated
+		}
+	}
+	return m, all
+}
+
+// gather adds the files and passages of another message, each once. A file that has been read stands for its copy.
+func (m *message) gather(other message) {
+	for _, f := range other.files {
+		if i := slices.IndexFunc(m.files, func(had file) bool { return had.stored == f.stored }); i < 0 {
+			m.files = append(m.files, f)
+		} else if f.document != nil {
+			m.files[i] = f
+		}
+	}
+	for _, p := range other.passages {
+		if !slices.ContainsFunc(m.passages, func(had retriever.Passage) bool { return had.Document == p.Document && had.Text == p.Text }) {
+			m.passages = append(m.passages, p)
+		}
+	}
+}
+
+func outputs(sayings []*saying) []json.RawMessage {
+	values := make([]json.RawMessage, len(sayings))
+	for i, s := range sayings {
+		values[i] = orNull(s.Output)
+	}
+	return values
+}
+
+// joinText leaves out the values that are empty.
+func joinText(values []json.RawMessage, separator string) string {
+	texts := make([]string, 0, len(values))
+	for _, value := range values {
+		if text := template.Plain(value); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, separator)
+}
