@@ -142,7 +142,7 @@ func TestEveryTemplateRuns(t *testing.T) {
 	})
 	var alone apptest.Command
 	dir, node := filepath.Join(t.TempDir(), "agents"), apptest.Start(t, apptest.SQLite(t))
-	want := map[string]string{"support": "a kettle", "classifier": "billing", "extractor": "240.50", "assistant": "You said", "librarian": "You said"}
+	want := map[string]string{"support": "a kettle", "classifier": "billing", "extractor": "240.50", "assistant": "You said", "librarian": "You said", "digest": "nine"}
 	for _, template := range starter.Templates {
 		contains(t, alone.OK(t, "init"), template.Name)
 		contains(t, alone.OK(t, "init", template.Name, dir, "--base-url", model.URL), "beadle serve")

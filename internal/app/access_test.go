@@ -68,6 +68,8 @@ var routes = []route{
 	{call: "POST /runs/{id}/follow-ups", least: builder, at: []string{"$run"}, outsider: 404},
 	{call: "POST /models/{name}/test", least: builder, at: []string{"main"}, outsider: 404},
 	{call: "POST /runs/{id}/cancel", least: builder, at: []string{"$run"}, outsider: 404},
+	{call: "POST /runs/{id}/retry", least: builder, at: []string{"$run"}, status: 409, outsider: 404},
+	{call: "POST /runs/{id}/events", least: builder, at: []string{"$run"}, body: `{"name": "paid"}`, status: 409, outsider: 404},
 	{call: "GET /approvals", least: viewer},
 	{call: "GET /approvals/{id}", least: viewer, at: []string{"$approval"}, outsider: 404},
 	{call: "POST /approvals/{id}", least: builder, at: []string{"$approval"}, body: `{"decision": "deny"}`, outsider: 404},

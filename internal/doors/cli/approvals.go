@@ -13,6 +13,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/tidwall/gjson"
+
 	"beadle/internal/contracts/approval"
 	"beadle/internal/doors/api"
 )
@@ -51,6 +53,9 @@ func (c *approvalsListCmd) Run(ctx context.Context, p *Program) error {
 func printApproval(w io.Writer, a approval.Approval) {
 	fmt.Fprintf(w, "%s  %s@%d %s\n  why: %s\n  run: %s, since %s\n",
 		a.ID, a.Tool, a.Version, visible(a.Arguments), brief(a.Reason, 1000), a.Run, a.Created.Local().Format(time.DateTime))
+	if a.Form != nil {
+		fmt.Fprintf(w, "  fill in: %s\n", visible(json.RawMessage(gjson.GetBytes(a.Form, "properties").Raw)))
+	}
 }
 
 // visible escapes the characters in JSON that could hide or reorder what an approver reads.
@@ -87,7 +92,7 @@ func (v *Verdict) decide(ctx context.Context, p *Program, decision api.Decision)
 
 type approveCmd struct {
 	Verdict
-	Arguments string `placeholder:"JSON" help:"Run with these arguments instead."`
+	Arguments string `placeholder:"JSON" help:"Run with these arguments instead, or fill in what a flow asks for."`
 }
 
 func (c *approveCmd) Run(ctx context.Context, p *Program) error {

@@ -19,6 +19,14 @@ type asker struct {
 	lines *lines
 }
 
+// asker returns nil unless a person is at the terminal.
+func (p *Program) asker() *asker {
+	if _, person := terminal(p.In); !person {
+		return nil
+	}
+	return &asker{p, newLines(p.In)}
+}
+
 // decideAll asks about each of a run's pending requests, and reports whether the run can go on.
 func (a *asker) decideAll(ctx context.Context, r *Remote, runID string) (decided bool, err error) {
 	pending, err := list[approval.Approval](ctx, r, "/approvals?status=pending&limit=500&run="+runID)
@@ -38,7 +46,9 @@ func (a *asker) decide(ctx context.Context, r *Remote, request approval.Approval
 	fmt.Fprintln(a.Err)
 	printApproval(a.Err, request)
 	choices := "y to approve, n [NOTE] to deny, e JSON to approve with other arguments, or l for later"
-	if !request.Editable {
+	if request.Form != nil {
+		choices = "e JSON to fill it in, y to leave it as it is, n [NOTE] to deny, or l for later"
+	} else if !request.Editable {
 		choices = "y to approve, n [NOTE] to deny, or l for later"
 	}
 	for {

@@ -8,25 +8,14 @@ import (
 	"net/http"
 
 	"beadle/internal/doors/api"
-	"beadle/internal/ground/definition"
 )
 
 type chatCmd struct{ Session }
 
 func (c *chatCmd) Run(ctx context.Context, p *Program) error {
-	// A wrong name or a missing server is better found before anything is typed.
-	ref, err := definition.ParseRef(c.Target)
-	if ref.Kind == "" {
-		ref.Kind = "agent"
-	}
-	if err == nil {
-		err = c.call(ctx, http.MethodGet, "/definitions/"+ref.Latest().String(), nil, nil)
-	}
-	refused, ok := errors.AsType[*api.Failure](err)
-	if err != nil && (!ok || refused.Status != http.StatusForbidden) { // a key may run without reading
+	if err := c.find(ctx); err != nil { // a wrong name or a missing server is better found before anything is typed
 		return err
 	}
-
 	_, person := terminal(p.In)
 	if person {
 		fmt.Fprintf(p.Err, "Talking to %s. Ctrl-C stops an answer, and Ctrl-D leaves.\n", c.Target)
@@ -44,7 +33,7 @@ func (c *chatCmd) Run(ctx context.Context, p *Program) error {
 			if result, err := c.turn(ctx, p, line, &asker{p, lines}); err != nil {
 				fmt.Fprintln(p.Err, "  ·", plain(err.Error()))
 				failed = errors.New("not every message was answered")
-			} else if ref.Kind == "agent" {
+			} else {
 				c.suggest(ctx, p, result.ID)
 			}
 		}

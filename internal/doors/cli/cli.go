@@ -50,6 +50,8 @@ type commands struct {
 	Unpause   unpauseCmd   `cmd:"" help:"Allow them again."`
 	Runs      runsCmd      `cmd:"" help:"List the latest runs."`
 	Trace     traceCmd     `cmd:"" help:"Show each step of a run."`
+	Retry     retryCmd     `cmd:"" help:"Have a flow's failed run go on from where it failed."`
+	Event     eventCmd     `cmd:"" help:"Post an event to a flow's run."`
 	Profile   profileCmd   `cmd:"" help:"Read, correct and erase what is known of an end user."`
 
 	Project projectCmd `cmd:"" help:"Manage projects."`

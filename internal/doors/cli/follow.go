@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"time"
 
+	"beadle/internal/work/flow"
+
 	"beadle/internal/contracts/run"
 	"beadle/internal/doors/api"
 	"beadle/internal/ground/schema"
@@ -25,6 +27,7 @@ type follower struct {
 
 	runID, lastEvent string
 	result           *run.Run
+	waits            map[string]flow.Awaited // of a flow's wait nodes, by their paths
 }
 
 // start starts a run and follows it until it ends or waits.
@@ -95,6 +98,7 @@ func (f *follower) read(ctx context.Context, method, path string, body []byte) e
 				f.runID = event.Run.ID
 			}
 			f.lastEvent = id
+			f.noteWait(event.Step)
 			if f.show(event); event.Type == run.EndEvent {
 				f.result = event.Run
 				return nil

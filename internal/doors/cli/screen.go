@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"beadle/internal/contracts/model"
@@ -57,7 +58,15 @@ func (s *screen) show(e run.Event) {
 }
 
 func (s *screen) step(step *run.Step) {
+	if step.Text != "" { // a flow may say several things
+		s.endLine()
+	}
 	switch {
+	case step.Kind == "node" && step.Error != "":
+		s.failure = path.Base(step.Path) + ": " + step.Error
+	case step.Kind == "node" && s.failure != "" && step.Status == run.Done:
+		s.note("got past this: %s", brief(s.failure, 200))
+		s.failure = ""
 	case step.Status == run.Retried:
 		s.note("trying again: %s", brief(step.Error, 200))
 	case step.Kind == "model" && step.Error != "":
@@ -74,7 +83,7 @@ func (s *screen) step(step *run.Step) {
 		for _, call := range reply.Calls {
 			s.note("%s %s", brief(call.Name, 64), brief(call.Arguments, 160))
 		}
-	case step.Kind != "tool" || step.Path == "/call":
+	case step.Kind != "tool" && step.Kind != "sink" || step.Path == "/call":
 	case step.Error != "":
 		s.note("%s", brief(step.Error, 200))
 	case string(step.Output) == tool.Simulated:

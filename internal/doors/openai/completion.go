@@ -1,7 +1,11 @@
 package openai
 
 import (
+	"context"
 	"net/http"
+	"strings"
+
+	"beadle/internal/work/flow"
 
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/auth"
@@ -47,6 +51,12 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request, by auth.Caller
 	if err != nil {
 		return err
 	}
+	catalog, err := s.Definitions.Catalog(r.Context(), by.Project)
+	if err != nil {
+		return err
+	} else if start.Target, err = target(catalog, req.Model); err != nil {
+		return err
+	}
 	start.By(by)
 	start.IdempotencyKey = r.Header.Get("Idempotency-Key")
 	watcher, err := s.Runs.Start(r.Context(), start)
@@ -60,7 +70,7 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request, by auth.Caller
 		s.stream(w, r, watcher, answer, req.StreamOptions.IncludeUsage)
 		return nil
 	}
-	result, err := watcher.Wait(r.Context())
+	result, text, err := await(r.Context(), watcher)
 	if err != nil {
 		return err
 	}
@@ -68,14 +78,39 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request, by auth.Caller
 	if err != nil {
 		return err
 	}
-	text := template.Plain(result.Output)
-	if result.Status == run.Waiting {
-		text = waitingNotice(&result)
-	}
 	answer.Usage, answer.Citations = usageOf(&result), result.Citations
 	answer.Choices = []choice{{Message: &content{"assistant", text}, FinishReason: &reason}}
 	return writeJSON(w, http.StatusOK, answer)
 }
+
+// await returns a run once it has ended or waits, with its answer. A flow's is all that it has said.
+func await(ctx context.Context, w *run.Watcher) (result run.Run, text string, err error) {
+	if !isFlow(&w.Run) {
+		if result, err = w.Wait(ctx); result.Status == run.Waiting {
+			return result, waitingNotice(&result), err
+		}
+		return result, template.Plain(result.Output), err
+	}
+	var said []string
+	for events, err := range w.Events(ctx, 0) {
+		if err != nil {
+			return result, "", err
+		}
+		for _, e := range events {
+			if e.Type == run.EndEvent {
+				result = *e.Run
+			} else if e.Step != nil && e.Step.Status == run.Done && e.Step.Text != "" {
+				said = append(said, e.Step.Text)
+			}
+		}
+	}
+	if result.Status == run.Waiting {
+		said = append(said, waitingNotice(&result))
+	}
+	return result, strings.Join(said, "\n\n"), nil
+}
+
+func isFlow(r *run.Run) bool { return strings.HasPrefix(r.Target, flow.Kind.Name+"/") }
 
 func finishReason(result *run.Run) (string, error) {
 	switch {
@@ -92,6 +127,9 @@ func finishReason(result *run.Run) (string, error) {
 }
 
 func waitingNotice(result *run.Run) string {
+	if isFlow(result) {
+		return "This is waiting for a person's approval, a time or an event, and then goes on as run " + result.ID + "."
+	}
 	return "This is waiting for a person's approval, and goes on as run " + result.ID + " once they decide."
 }
 

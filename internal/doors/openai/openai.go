@@ -4,6 +4,9 @@ package openai
 import (
 	"log/slog"
 	"net/http"
+	"slices"
+
+	"beadle/internal/work/flow"
 
 	"beadle/internal/contracts/run"
 	"beadle/internal/doors/respond"
@@ -98,34 +101,65 @@ type modelEntry struct {
 	OwnedBy string `json:"owned_by"`
 }
 
-func (s *Server) models(r *http.Request, by auth.Caller) (entries []modelEntry, err error) {
-	catalog, err := s.Definitions.Catalog(r.Context(), by.Project)
-	if err != nil {
-		return nil, err
+// chats lists the agents and the chat flows. Each goes by its name, with its kind in front where two share one.
+func chats(c *definition.Catalog) (entries []modelEntry) {
+	for _, def := range slices.Concat(c.OfKind(agent.Kind.Name), c.OfKind(flow.Kind.Name)) {
+		switch {
+		case !chatting(def):
+		case len(named(c, def.Name)) > 1:
+			entries = append(entries, modelEntry{ID: def.Latest().String(), Object: "model", OwnedBy: c.Project})
+		default:
+			entries = append(entries, modelEntry{ID: def.Name, Object: "model", OwnedBy: c.Project})
+		}
 	}
-	for _, def := range catalog.OfKind(agent.Kind.Name) {
-		entries = append(entries, modelEntry{ID: def.Name, Object: "model", OwnedBy: by.Project})
+	return entries
+}
+
+func chatting(def *definition.Definition) bool {
+	return def != nil && (def.Kind == agent.Kind.Name || flow.Chats(def))
+}
+
+// named lists the kinds that have an agent or a chat flow of a name.
+func named(c *definition.Catalog, name string) []string {
+	return slices.DeleteFunc([]string{agent.Kind.Name, flow.Kind.Name}, func(kind string) bool {
+		return !chatting(c.Lookup(definition.Ref{Kind: kind, Name: name}))
+	})
+}
+
+// target returns what a request's model names. A name that two share is the agent's.
+func target(c *definition.Catalog, model string) (string, error) {
+	ref, err := definition.ParseRef(model)
+	kinds := named(c, ref.Name)
+	if err == nil && ref.Kind == "" {
+		ref.Kind = append(kinds, agent.Kind.Name)[0]
 	}
-	return entries, nil
+	if ref.Kind != agent.Kind.Name && !slices.Contains(kinds, ref.Kind) { // of a missing agent, the engine says more
+		return "", noModel(model)
+	}
+	return ref.String(), nil
+}
+
+func noModel(name string) error {
+	return fault.New(fault.NotFound, "there is no agent or chat flow named %.80q; /v1/models lists them", name)
 }
 
 func (s *Server) listModels(w http.ResponseWriter, r *http.Request, by auth.Caller) error {
-	entries, err := s.models(r, by)
+	catalog, err := s.Definitions.Catalog(r.Context(), by.Project)
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, schema.Map[any]{{Key: "object", Value: "list"}, {Key: "data", Value: entries}})
+	return writeJSON(w, http.StatusOK, schema.Map[any]{{Key: "object", Value: "list"}, {Key: "data", Value: chats(catalog)}})
 }
 
 func (s *Server) getModel(w http.ResponseWriter, r *http.Request, by auth.Caller) error {
-	entries, err := s.models(r, by)
+	catalog, err := s.Definitions.Catalog(r.Context(), by.Project)
 	if err != nil {
 		return err
 	}
-	for _, entry := range entries {
+	for _, entry := range chats(catalog) {
 		if entry.ID == r.PathValue("name") {
 			return writeJSON(w, http.StatusOK, entry)
 		}
 	}
-	return fault.New(fault.NotFound, "there is no agent named %.80q; /v1/models lists them", r.PathValue("name"))
+	return noModel(r.PathValue("name"))
 }

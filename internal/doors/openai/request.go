@@ -17,7 +17,6 @@ import (
 	"beadle/internal/doors/respond"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
-	"beadle/internal/work/agent"
 	"beadle/internal/work/attachment"
 )
 
@@ -123,8 +122,7 @@ func (req request) translate() (run.Request, error) {
 	}
 	earlier, err := schema.Marshal(history[:last])
 	return run.Request{
-		Via: "openai", Target: agent.Kind.Name + "/" + strings.TrimPrefix(req.Model, agent.Kind.Name+"/"),
-		Input: schema.Quote(history[last].Text), Files: files, History: earlier, Instructions: strings.Join(instructions, "\n\n"),
+		Via: "openai", Input: schema.Quote(history[last].Text), Files: files, History: earlier, Instructions: strings.Join(instructions, "\n\n"),
 		User: cmp.Or(req.User, req.SafetyIdentifier), Metadata: req.Metadata, Variables: req.Variables, Unwatched: !req.Stream,
 	}, err
 }

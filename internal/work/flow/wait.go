@@ -31,15 +31,21 @@ func (n *waitNode) check(c checker) {
 	}
 }
 
-// awaited is what a wait node waits for.
-type awaited struct {
+// A wait node's steps are of these kinds: one whose output is what it awaits, and one for the end of that.
+const (
+	WaitKind  = "wait"
+	EventKind = "event"
+)
+
+// Awaited is what a wait node waits for.
+type Awaited struct {
 	Event string    `json:"event,omitempty"`
 	Until time.Time `json:"until,omitzero"`
 }
 
 func (n *waitNode) run(ctx context.Context, s run.Scope, v *visit) (result, error) {
-	var a awaited
-	step, err := s.At("begin").Note(ctx, "wait", v.def.String(), func(step *run.Step) (err error) {
+	var a Awaited
+	step, err := s.At("begin").Note(ctx, WaitKind, v.def.String(), func(step *run.Step) (err error) {
 		if a, err = n.awaited(v); err != nil {
 			return run.Final(err)
 		} else if a.Until.After(time.Now()) {
@@ -53,7 +59,7 @@ func (n *waitNode) run(ctx context.Context, s run.Scope, v *visit) (result, erro
 	} else if err := schema.Unmarshal(step.Output, &a); err != nil {
 		return result{}, err
 	}
-	step, err = s.At("over").Note(ctx, "event", v.def.String(), func(step *run.Step) (err error) {
+	step, err = s.At("over").Note(ctx, EventKind, v.def.String(), func(step *run.Step) (err error) {
 		due := !a.Until.IsZero() && !time.Now().Before(a.Until) // before the events are read, so that none is missed
 		if a.Event != "" {
 			if step.Output, err = takeEvent(s, step, a.Event); err != nil || step.Output != nil {
@@ -75,7 +81,7 @@ func (n *waitNode) run(ctx context.Context, s run.Scope, v *visit) (result, erro
 	return gave(step.Output, nil)
 }
 
-func (n *waitNode) awaited(v *visit) (a awaited, err error) {
+func (n *waitNode) awaited(v *visit) (a Awaited, err error) {
 	if a.Event = v.text(n.Event); n.Event != "" && a.Event == "" {
 		return a, errors.New("the event's name is empty")
 	}

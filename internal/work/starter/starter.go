@@ -27,6 +27,7 @@ var Templates = []Template{
 	{"classifier", "sorts a message into a category, as JSON", "I was charged twice this month."},
 	{"extractor", "reads an invoice, from text or an image, into JSON", "Invoice 118 from Example Ltd, 3 March 2026. Total: 240.50 EUR"},
 	{"librarian", "answers from your documents, with citations", "What do the documents say about returns?"},
+	{"digest", "a flow that summarises a long text part by part, and then as a whole", "The shop opens at nine. Returns take thirty days."},
 	{"assistant", "chats, reads attachments, and remembers each user", "What can you do?"},
 }
 
