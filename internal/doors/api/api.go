@@ -154,7 +154,7 @@ func (s *Server) admit(scope auth.Scope, wantsJSON bool) func(huma.Context, func
 			err = respond.CheckSize(w, r, max(ctx.Operation().MaxBodyBytes, respond.MaxBody))
 		}
 		if err != nil {
-			s.problem(r.Context(), err).write(w)
+			s.problem(r.Context(), err).Write(w)
 			return
 		}
 		if wantsJSON { // curl -d says that it sends a form

@@ -11,52 +11,13 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"beadle/internal/doors/respond"
-	"beadle/internal/ground/definition"
-	"beadle/internal/ground/fault"
-	"beadle/internal/ground/schema"
 )
 
 // Failure is an RFC 9457 problem document.
-type Failure struct {
-	Type   string              `json:"type"`
-	Title  string              `json:"title"`
-	Status int                 `json:"status"`
-	Detail string              `json:"detail" doc:"The cause, and what to try next."`
-	Errors definition.Problems `json:"errors,omitempty" doc:"For definitions, each problem and where it is."`
-}
-
-func failure(status int, detail string) *Failure {
-	return &Failure{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: detail}
-}
-
-func (f *Failure) Error() string { return f.Detail }
-
-// GetStatus implements [huma.StatusError].
-func (f *Failure) GetStatus() int { return f.Status }
-
-// ContentType implements [huma.ContentTypeFilter].
-func (*Failure) ContentType(string) string { return "application/problem+json" }
-
-func (f *Failure) write(w http.ResponseWriter) {
-	doc, _ := schema.Marshal(f) // text and numbers
-	w.Header().Set("Content-Type", f.ContentType(""))
-	if f.Status == http.StatusUnauthorized {
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	}
-	w.WriteHeader(f.Status)
-	_, _ = w.Write(append(doc, '\n'))
-}
+type Failure = respond.Failure
 
 func (s *Server) problem(ctx context.Context, err error) *Failure {
-	if problems, ok := errors.AsType[definition.Problems](err); ok {
-		f := failure(http.StatusUnprocessableEntity, problems.Error())
-		if fault.KindOf(err) == fault.Forbidden {
-			f = failure(http.StatusForbidden, problems.Error())
-		}
-		f.Errors = problems[:min(len(problems), 1000)]
-		return f
-	}
-	return failure(respond.Explain(ctx, s.Log, err))
+	return respond.Problem(ctx, s.Log, err)
 }
 
 // useOwnProblems rewords huma's own errors. They would keep the cause out of the detail, and quote
@@ -80,7 +41,7 @@ var useOwnProblems = sync.OnceFunc(func() {
 		case cause != "":
 			message = cause + "; " + Prefix + "/openapi.json describes this call"
 		}
-		return failure(status, message)
+		return respond.Fail(status, message)
 	}
 })
 
@@ -94,10 +55,10 @@ func unknownRoute(mux *http.ServeMux) http.HandlerFunc {
 			}
 		}
 		if allowed == nil {
-			failure(http.StatusNotFound, "nothing is served at this path; "+Prefix+"/openapi.json lists the calls").write(w)
+			respond.Fail(http.StatusNotFound, "nothing is served at this path; "+Prefix+"/openapi.json lists the calls").Write(w)
 			return
 		}
 		w.Header().Set("Allow", strings.Join(allowed, ", "))
-		failure(http.StatusMethodNotAllowed, "this path takes "+strings.Join(allowed, " or ")).write(w)
+		respond.Fail(http.StatusMethodNotAllowed, "this path takes "+strings.Join(allowed, " or ")).Write(w)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"beadle/internal/contracts/run"
+	"beadle/internal/doors/respond"
 	"beadle/internal/ground/auth"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
@@ -36,6 +37,9 @@ type RunRequest struct {
 	Node      string          `json:"node,omitempty" doc:"Try this one node of a flow, as a test."`
 	Sample    *flow.Sample    `json:"sample,omitempty" doc:"The state that the node finds."`
 }
+
+// File is an attachment.
+type File = respond.File
 
 // Object is a JSON object that keeps the order of its keys and the digits of its numbers.
 type Object struct{ json.RawMessage }
@@ -93,7 +97,7 @@ func (s *Server) runRoutes() {
 
 func (s *Server) start(ctx context.Context, by auth.Caller, in *startInput) (*huma.StreamResponse, error) {
 	body := &in.Body
-	files, err := attached(body.Files)
+	files, err := respond.Attached(body.Files)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-// Package respond holds what Beadle's HTTP doors share: the status of an error, and event streams.
+// Package respond holds what Beadle's HTTP doors share: problem documents, attachments and event streams.
 package respond
 
 import (

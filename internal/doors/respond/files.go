@@ -1,8 +1,7 @@
-package api
+package respond
 
 import (
 	"beadle/internal/contracts/run"
-	"beadle/internal/doors/respond"
 	"beadle/internal/ground/fault"
 )
 
@@ -15,7 +14,8 @@ type File struct {
 	Path    string `json:"file_path,omitempty" doc:"For a flow: where its trigger's connection has the file."`
 }
 
-func attached(files []File) (all []run.File, err error) {
+// Attached decodes files for a run.
+func Attached(files []File) (all []run.File, err error) {
 	for i, f := range files {
 		file := run.File{Name: f.Name, Type: f.Type, Data: []byte(f.Text), Path: f.Path}
 		switch {
@@ -27,7 +27,7 @@ func attached(files []File) (all []run.File, err error) {
 		case f.Content == "":
 			file.Type = "text/plain; charset=utf-8"
 		default:
-			if file.Data, err = respond.Base64(f.Content); err != nil {
+			if file.Data, err = Base64(f.Content); err != nil {
 				return nil, fault.New(fault.Invalid, "files[%d]: file_content %w", i, err)
 			}
 		}
