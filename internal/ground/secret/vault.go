@@ -20,6 +20,7 @@ import (
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
 	"beadle/internal/ground/fault"
+	"beadle/internal/ground/template"
 )
 
 // MaxSize bounds a secret's value.
@@ -122,6 +123,8 @@ type Use struct {
 	Host string
 	// LimitedOnly refuses a secret that is not limited to hosts.
 	LimitedOnly bool
+	// Unsent says that nothing made from it leaves Beadle, so no limit to hosts applies.
+	Unsent bool
 }
 
 // Value returns a secret, if it allows the use.
@@ -136,7 +139,7 @@ func (v *Vault) Value(ctx context.Context, project, name string, use Use) (strin
 		return "", fault.New(fault.Forbidden, "the secret %s can be sent anywhere, so only what an admin published may use it; "+
 			"limit it with `beadle secret set %[1]s --host HOST`", name)
 	}
-	if !allows(strings.Fields(row.Hosts), use.Host) {
+	if !use.Unsent && !allows(strings.Fields(row.Hosts), use.Host) {
 		return "", fault.New(fault.Forbidden, "the secret %s may be sent only to %s, not to %s", name, row.Hosts, use.Host)
 	}
 	plain, err := v.Unseal(label(project, name), row.Sealed)
@@ -144,6 +147,19 @@ func (v *Vault) Value(ctx context.Context, project, name string, use Use) (strin
 		return "", fmt.Errorf("the secret %s cannot be decrypted; set it again: %w", name, err)
 	}
 	return string(plain), nil
+}
+
+// Fill returns a credential with the secrets that it names filled in, if they all allow the use.
+func (v *Vault) Fill(ctx context.Context, project, credential string, use Use) (_ string, err error) {
+	secrets := template.Values{}
+	for _, path := range template.Placeholders(credential) {
+		if len(path) == 2 && path[0] == "secrets" {
+			if secrets[path[1]], err = v.Value(ctx, project, path[1], use); err != nil {
+				return "", err
+			}
+		}
+	}
+	return template.Text(credential, template.Values{"secrets": secrets}), nil
 }
 
 // Secret is all that is ever shown of a secret.
