@@ -1,10 +1,13 @@
 package run
 
 import (
+	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 
 	"beadle/internal/ground/auth"
+	"beadle/internal/ground/db"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/id"
 	"beadle/internal/ground/schema"
@@ -19,6 +22,10 @@ type Request struct {
 	Thread string `json:"-"`
 	// IdempotencyKey, when it has been used before, gives the first run in place of a second.
 	IdempotencyKey string `json:"-"`
+	// KeySpace, if set, keeps that key apart from those of the API and of every other space.
+	KeySpace string `json:"-"`
+	// With, if set, is a change to make in the transaction that stores the run. If it fails, there is no run.
+	With func(ctx context.Context, tx db.Tx, runID string) error `json:"-"`
 	// Unwatched promises that the caller wants only the result, so text need not be streamed.
 	Unwatched bool `json:"-"`
 	// Internal is set by Beadle's own calls, for a kind that is not a target.
@@ -72,6 +79,14 @@ func (r *Request) By(caller auth.Caller) {
 // Values returns a new map of the template roots that the request gives.
 func (r *Request) Values() template.Values {
 	return template.Values{"variables": r.Variables, "metadata": r.Metadata, "user": r.User}
+}
+
+// storedKey is the idempotency key within its space. No caller can send the line break between the two.
+func (r *Request) storedKey() sql.NullString {
+	if r.KeySpace == "" || r.IdempotencyKey == "" {
+		return db.NullText(r.IdempotencyKey)
+	}
+	return db.NullText(r.KeySpace + "\n" + r.IdempotencyKey)
 }
 
 // check refuses what the doors' own formats let through but a run cannot use.

@@ -132,12 +132,22 @@ func (e *Engine) Get(ctx context.Context, project, runID string) (Run, error) {
 	return run, err
 }
 
+// GetIn returns a run as a transaction has left it so far.
+func GetIn(ctx context.Context, tx db.Tx, project, runID string) (Run, error) {
+	run, _, err := read(ctx, tx.Queries, project, runID, decodeContent)
+	return run, err
+}
+
 // get also returns the run's row.
 func (e *Engine) get(ctx context.Context, project, runID string, decode decoder) (Run, query.Run, error) {
+	return read(ctx, e.DB.Read, project, runID, decode)
+}
+
+func read(ctx context.Context, from *query.Queries, project, runID string, decode decoder) (Run, query.Run, error) {
 	if err := id.Check("the run's id", runID); err != nil {
 		return Run{}, query.Run{}, err
 	}
-	row, err := e.DB.Read.GetRun(ctx, project, runID)
+	row, err := from.GetRun(ctx, project, runID)
 	if db.Missing(err) {
 		return Run{}, query.Run{}, fault.New(fault.NotFound, "there is no run %q in this project; check the id", runID)
 	} else if err != nil {

@@ -48,7 +48,7 @@ func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
 	x.row = query.Run{
 		ID: runID, Project: req.Project, Parent: db.NullText(req.Parent), Root: cmp.Or(req.Parent, runID),
 		Target: start.Source, Revision: catalog.Revision,
-		Thread: req.Thread, EndUser: req.User, IdempotencyKey: db.NullText(req.IdempotencyKey),
+		Thread: req.Thread, EndUser: req.User, IdempotencyKey: req.storedKey(),
 		Status: string(Running), Owner: db.NullText(e.node), Steps: 1, Created: start.Started.UnixMicro(),
 	}
 	x.hide(req.Hidden)
@@ -79,7 +79,7 @@ func (e *Engine) refuse(ctx context.Context, req *Request, why error) (*Watcher,
 	if req.IdempotencyKey == "" || fault.KindOf(why) == fault.Forbidden || req.check() != nil && req.Parent == "" {
 		return nil, why
 	}
-	runID, err := e.DB.Read.FindRunByKey(ctx, req.Project, db.NullText(req.IdempotencyKey))
+	runID, err := e.DB.Read.FindRunByKey(ctx, req.Project, req.storedKey())
 	if db.Missing(err) {
 		return nil, why
 	} else if err != nil {
@@ -135,8 +135,10 @@ func (x *execution) accept(ctx context.Context, start *Step) error {
 		case paused:
 			return ErrPaused
 		}
-		_, err = tx.AddStep(ctx, start.row(row.ID, content))
-		return err
+		if _, err = tx.AddStep(ctx, start.row(row.ID, content)); err != nil || x.request.With == nil {
+			return err
+		}
+		return x.request.With(ctx, tx, row.ID)
 	})
 }
 

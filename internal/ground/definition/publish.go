@@ -233,8 +233,9 @@ func (s *Store) revise(ctx context.Context, edit Edit, decide func(*Catalog) (*C
 			return change(ctx, tx)
 		})
 		if err == nil {
-			if s.remember(next); s.Changed != nil {
-				s.Changed(next)
+			s.remember(next)
+			for _, listener := range s.listeners {
+				listener(next)
 			}
 		}
 		if !errors.Is(err, errStale) {

@@ -16,11 +16,10 @@ import (
 // Store keeps the published versions and the drafts of every project's definitions.
 type Store struct {
 	*Kinds
-	// Changed, if set, is told of each revision that this node has stored.
-	Changed func(*Catalog)
-	db      *db.DB
+	db *db.DB
 
-	publishing sync.Mutex // spares one node's publishers from retrying on each other
+	publishing sync.Mutex       // spares one node's publishers from retrying on each other
+	listeners  []func(*Catalog) // under publishing
 	mu         sync.RWMutex
 	current    map[string]*Catalog // by project
 
@@ -31,6 +30,13 @@ type Store struct {
 // NewStore returns the store in a database.
 func NewStore(database *db.DB, kinds *Kinds) *Store {
 	return &Store{Kinds: kinds, db: database, current: map[string]*Catalog{}}
+}
+
+// OnChange has listener told of each revision that this node stores.
+func (s *Store) OnChange(listener func(*Catalog)) {
+	s.publishing.Lock()
+	defer s.publishing.Unlock()
+	s.listeners = append(s.listeners, listener)
 }
 
 // Catalog returns a project's definitions as they are now.

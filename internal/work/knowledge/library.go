@@ -54,7 +54,7 @@ func NewLibrary(config Config) *Library {
 func (l *Library) Open(ctx context.Context, runs *run.Engine) error {
 	l.runs, l.index = runs, index.New(runs.DB)
 	close(l.ready)
-	runs.Definitions.Changed = l.follow
+	runs.Definitions.OnChange(l.follow)
 	projects, err := runs.DB.Read.ListProjectsWithKnowledge(ctx)
 	for i := 0; err == nil && i < len(projects); i++ {
 		var catalog *definition.Catalog
