@@ -61,6 +61,7 @@ var routes = []route{
 	{call: "DELETE /definitions/{kind}/{name}/draft", least: builder, at: []string{"agent", "ours_draft"}, outsider: 404},
 	{call: "POST /apply", least: builder, body: "{kind: agent, name: new, model: main}", outsider: 422},
 
+	{call: "GET /flows/{name}/trigger", least: viewer, at: []string{"ours_flow"}, outsider: 404},
 	{call: "GET /runs", least: viewer},
 	{call: "POST /runs", least: viewer, body: `{"target": "agent/ours", "input": "hello"}`, outsider: 404},
 	{call: "GET /runs/{id}", least: viewer, at: []string{"$run"}, outsider: 404},
@@ -140,6 +141,7 @@ func furnish(t *testing.T, node *apptest.Node, elsewhere *apptest.Client) (ids *
 	node.Apply(apptest.Support(apptest.NewModel(t, apptest.Clerk).URL, apptest.NewShop(t).URL) + "---\n" + agent)
 	node.Do("PUT /api/v1/definitions/agent/ours/draft", object{"source": agent + "instructions: Be brief."}).OK()
 	node.Do("PUT /api/v1/definitions/agent/ours_draft/draft", object{"source": agent}).OK()
+	node.Apply("{kind: flow, name: ours_flow, trigger: {type: chat}, nodes: {a: {type: say}}, edges: [{from: start, to: a}, {from: a, to: end}]}")
 	node.SetSecret("OURS", "a-secret-value")
 	node.Do("POST /api/v1/users", object{"email": ourMember[0]}).OK()
 	node.Apply("{kind: tool, name: ours_wipe, type: steps, steps: [{name: a, type: http, method: DELETE, url: 'http://127.0.0.1/'}]}")

@@ -15,6 +15,7 @@ import (
 	"beadle/internal/contracts/run"
 	"beadle/internal/doors/api"
 	"beadle/internal/doors/cli"
+	"beadle/internal/doors/hook"
 	"beadle/internal/doors/openai"
 	"beadle/internal/ground/audit"
 	"beadle/internal/ground/auth"
@@ -25,6 +26,7 @@ import (
 	"beadle/internal/ground/secret"
 	"beadle/internal/work/knowledge"
 	"beadle/internal/work/memory"
+	"beadle/internal/work/trigger"
 )
 
 // App is one node, ready to serve.
@@ -101,11 +103,15 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 	if err := a.library.Open(ctx, a.runs); err != nil {
 		return nil, errors.Join(err, a.Drain(ctx))
 	}
+	if err := (trigger.Clock{Runs: a.runs}).Start(ctx); err != nil {
+		return nil, errors.Join(err, a.Drain(ctx))
+	}
 	server.Runs = a.runs
 
 	mux := http.NewServeMux()
 	server.Register(mux)
 	(&openai.Server{Keys: server.Keys, Definitions: server.Definitions, Runs: a.runs, Log: log}).Register(mux)
+	(&hook.Server{Runs: a.runs, Log: log}).Register(mux)
 	a.Handler = auth.NameProject(mux)
 	return a, nil
 }

@@ -39,6 +39,7 @@ import (
 	"beadle/internal/work/httpcall"
 	"beadle/internal/work/knowledge"
 	"beadle/internal/work/prompt"
+	"beadle/internal/work/trigger"
 )
 
 // kinds lists all that can be defined. A new provider or tool type is one more line here.
@@ -103,7 +104,7 @@ var executors = map[string]run.Executor{
 
 // extensions lists all that keeps rows of its own about runs.
 func extensions(tools *egress.Guard, library *knowledge.Library) []run.Extension {
-	return []run.Extension{approval.Extension(tools), budget.Extension, library.Extension(), flow.Extension}
+	return []run.Extension{approval.Extension(tools), budget.Extension, library.Extension(), flow.Extension, trigger.Extension(tools)}
 }
 
 // Kinds returns the kinds for checking definitions with no server. Nothing they make can be run.

@@ -59,6 +59,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.auditRoutes()
 	s.runRoutes()
 	s.flowRoutes()
+	s.triggerRoutes()
 	s.followUpRoutes()
 	s.modelRoutes()
 	s.knowledgeRoutes()

@@ -4,16 +4,20 @@ package trigger
 import (
 	"encoding/json"
 
+	"github.com/riverqueue/river"
+
 	"beadle/internal/contracts/connection"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/egress"
 	"beadle/internal/ground/schema"
-	"beadle/internal/work/agent"
 )
 
 var types = schema.Union[Type]{Key: "type", Variants: []schema.Variant[Type]{
 	{Name: "chat", New: func() Type { return &Chat{History: 50, Uploads: true} }},
+	{Name: "webhook", New: func() Type { return &Webhook{} }},
+	{Name: "schedule", New: func() Type { return &Schedule{Timezone: "UTC", Missed: once, Overlap: skip, Grace: defaultGrace} }},
 }}
 
 // Type is one type of trigger.
@@ -61,19 +65,42 @@ const ViaHook = "hook"
 func (t *Trigger) Outside(req *run.Request) bool { return req.Via == ViaHook && !t.Trusted }
 
 // Ended returns the change, if any, to make as the run at s ends.
-func (t *Trigger) Ended(run.Scope) db.Change { return nil }
-
-// Chat makes a flow a conversation.
-type Chat struct {
-	History   int             `json:"history,omitempty" min:"0" max:"10000" default:"50" doc:"How many earlier messages its nodes can see, cut at whole turns."`
-	FollowUps agent.FollowUps `json:"follow_ups,omitzero" doc:"Suggest questions after an answer: true, or how."`
-	Uploads   bool            `json:"uploads,omitempty" default:"true" doc:"With false, files are refused."`
+func (t *Trigger) Ended(s run.Scope) db.Change {
+	if hook, ok := t.Type.(*Webhook); ok && hook.Callback != nil && s.Request().Via == ViaHook {
+		return hook.Callback.enqueue(s)
+	}
+	return nil
 }
 
-func (t *Chat) check(c *definition.Check) { t.FollowUps.Check(c.At("follow_ups")) }
+// Extension adds the jobs of schedules, and of callbacks, which go through net.
+func Extension(net *egress.Guard) run.Extension {
+	return run.Extension{Workers: func(e *run.Engine, workers *river.Workers) {
+		river.AddWorker(workers, river.WorkFunc(Clock{e}.work))
+		river.AddWorker(workers, river.WorkFunc(courier{e, net}.work))
+	}}
+}
 
-// Chat returns the trigger's settings, or nil if it is not a chat.
-func (t *Trigger) Chat() *Chat {
-	chat, _ := t.Type.(*Chat)
-	return chat
+// flowKind is the kind of the definitions that have triggers.
+const flowKind = "flow"
+
+func flowRef(name string) definition.Ref { return definition.Ref{Kind: flowKind, Name: name} }
+
+// typeOf returns the trigger of a definition, which may be nil, if it is a T.
+func typeOf[T Type](def *definition.Definition) (t T, ok bool) {
+	if def == nil {
+		return t, false
+	}
+	if holder, holds := def.Spec.(Holder); holds {
+		t, ok = holder.Triggered().Type.(T)
+	}
+	return t, ok
+}
+
+// withFlow adds a check that needs the whole flow, and what that refers to.
+func withFlow(c *definition.Check, check func(*definition.Check, *definition.Catalog, *definition.Definition)) {
+	c.Across(func(c *definition.Check, catalog *definition.Catalog) {
+		if def := catalog.Lookup(flowRef(c.Name())); def != nil {
+			check(c, catalog, def)
+		}
+	})
 }

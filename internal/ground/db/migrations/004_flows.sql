@@ -24,3 +24,15 @@ CREATE TABLE marked_files (
     digest  BYTEA NOT NULL,
     PRIMARY KEY (project, digest)
 );
+
+-- Where each flow's schedule stands.
+CREATE TABLE schedules (
+    project  TEXT NOT NULL,
+    flow     TEXT NOT NULL,
+    times    TEXT NOT NULL,   -- the zone and the expression
+    due      BIGINT NOT NULL, -- the first time that has been neither run nor skipped
+    last_run TEXT NOT NULL DEFAULT '',
+    skipped  BIGINT,          -- the last time that got no run of its own
+    reason   TEXT NOT NULL DEFAULT '',
+    PRIMARY KEY (project, flow)
+);

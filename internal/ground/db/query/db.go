@@ -78,6 +78,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.advanceRunStmt, err = db.PrepareContext(ctx, advanceRun); err != nil {
 		return nil, fmt.Errorf("error preparing query AdvanceRun: %w", err)
 	}
+	if q.advanceScheduleStmt, err = db.PrepareContext(ctx, advanceSchedule); err != nil {
+		return nil, fmt.Errorf("error preparing query AdvanceSchedule: %w", err)
+	}
 	if q.beatStmt, err = db.PrepareContext(ctx, beat); err != nil {
 		return nil, fmt.Errorf("error preparing query Beat: %w", err)
 	}
@@ -186,6 +189,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.deleteRowsOfStmt, err = db.PrepareContext(ctx, deleteRowsOf); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteRowsOf: %w", err)
 	}
+	if q.deleteScheduleStmt, err = db.PrepareContext(ctx, deleteSchedule); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteSchedule: %w", err)
+	}
 	if q.deleteSecretStmt, err = db.PrepareContext(ctx, deleteSecret); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteSecret: %w", err)
 	}
@@ -273,6 +279,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.getRunStmt, err = db.PrepareContext(ctx, getRun); err != nil {
 		return nil, fmt.Errorf("error preparing query GetRun: %w", err)
 	}
+	if q.getScheduleStmt, err = db.PrepareContext(ctx, getSchedule); err != nil {
+		return nil, fmt.Errorf("error preparing query GetSchedule: %w", err)
+	}
 	if q.getSecretStmt, err = db.PrepareContext(ctx, getSecret); err != nil {
 		return nil, fmt.Errorf("error preparing query GetSecret: %w", err)
 	}
@@ -302,6 +311,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.holdBaseStmt, err = db.PrepareContext(ctx, holdBase); err != nil {
 		return nil, fmt.Errorf("error preparing query HoldBase: %w", err)
+	}
+	if q.holdRevisionStmt, err = db.PrepareContext(ctx, holdRevision); err != nil {
+		return nil, fmt.Errorf("error preparing query HoldRevision: %w", err)
 	}
 	if q.holdThreadStmt, err = db.PrepareContext(ctx, holdThread); err != nil {
 		return nil, fmt.Errorf("error preparing query HoldThread: %w", err)
@@ -369,6 +381,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.listProjectsWithKnowledgeStmt, err = db.PrepareContext(ctx, listProjectsWithKnowledge); err != nil {
 		return nil, fmt.Errorf("error preparing query ListProjectsWithKnowledge: %w", err)
 	}
+	if q.listProjectsWithSchedulesStmt, err = db.PrepareContext(ctx, listProjectsWithSchedules); err != nil {
+		return nil, fmt.Errorf("error preparing query ListProjectsWithSchedules: %w", err)
+	}
 	if q.listRowDigestsStmt, err = db.PrepareContext(ctx, listRowDigests); err != nil {
 		return nil, fmt.Errorf("error preparing query ListRowDigests: %w", err)
 	}
@@ -380,6 +395,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.listRunsStmt, err = db.PrepareContext(ctx, listRuns); err != nil {
 		return nil, fmt.Errorf("error preparing query ListRuns: %w", err)
+	}
+	if q.listSchedulesStmt, err = db.PrepareContext(ctx, listSchedules); err != nil {
+		return nil, fmt.Errorf("error preparing query ListSchedules: %w", err)
 	}
 	if q.listSealedStmt, err = db.PrepareContext(ctx, listSealed); err != nil {
 		return nil, fmt.Errorf("error preparing query ListSealed: %w", err)
@@ -488,6 +506,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.setRunStatusStmt, err = db.PrepareContext(ctx, setRunStatus); err != nil {
 		return nil, fmt.Errorf("error preparing query SetRunStatus: %w", err)
+	}
+	if q.setScheduleStmt, err = db.PrepareContext(ctx, setSchedule); err != nil {
+		return nil, fmt.Errorf("error preparing query SetSchedule: %w", err)
 	}
 	if q.setSecretStmt, err = db.PrepareContext(ctx, setSecret); err != nil {
 		return nil, fmt.Errorf("error preparing query SetSecret: %w", err)
@@ -633,6 +654,11 @@ func (q *Queries) Close() error {
 	if q.advanceRunStmt != nil {
 		if cerr := q.advanceRunStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing advanceRunStmt: %w", cerr)
+		}
+	}
+	if q.advanceScheduleStmt != nil {
+		if cerr := q.advanceScheduleStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing advanceScheduleStmt: %w", cerr)
 		}
 	}
 	if q.beatStmt != nil {
@@ -815,6 +841,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing deleteRowsOfStmt: %w", cerr)
 		}
 	}
+	if q.deleteScheduleStmt != nil {
+		if cerr := q.deleteScheduleStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteScheduleStmt: %w", cerr)
+		}
+	}
 	if q.deleteSecretStmt != nil {
 		if cerr := q.deleteSecretStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing deleteSecretStmt: %w", cerr)
@@ -960,6 +991,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing getRunStmt: %w", cerr)
 		}
 	}
+	if q.getScheduleStmt != nil {
+		if cerr := q.getScheduleStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getScheduleStmt: %w", cerr)
+		}
+	}
 	if q.getSecretStmt != nil {
 		if cerr := q.getSecretStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing getSecretStmt: %w", cerr)
@@ -1008,6 +1044,11 @@ func (q *Queries) Close() error {
 	if q.holdBaseStmt != nil {
 		if cerr := q.holdBaseStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing holdBaseStmt: %w", cerr)
+		}
+	}
+	if q.holdRevisionStmt != nil {
+		if cerr := q.holdRevisionStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing holdRevisionStmt: %w", cerr)
 		}
 	}
 	if q.holdThreadStmt != nil {
@@ -1120,6 +1161,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing listProjectsWithKnowledgeStmt: %w", cerr)
 		}
 	}
+	if q.listProjectsWithSchedulesStmt != nil {
+		if cerr := q.listProjectsWithSchedulesStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listProjectsWithSchedulesStmt: %w", cerr)
+		}
+	}
 	if q.listRowDigestsStmt != nil {
 		if cerr := q.listRowDigestsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing listRowDigestsStmt: %w", cerr)
@@ -1138,6 +1184,11 @@ func (q *Queries) Close() error {
 	if q.listRunsStmt != nil {
 		if cerr := q.listRunsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing listRunsStmt: %w", cerr)
+		}
+	}
+	if q.listSchedulesStmt != nil {
+		if cerr := q.listSchedulesStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listSchedulesStmt: %w", cerr)
 		}
 	}
 	if q.listSealedStmt != nil {
@@ -1320,6 +1371,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing setRunStatusStmt: %w", cerr)
 		}
 	}
+	if q.setScheduleStmt != nil {
+		if cerr := q.setScheduleStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing setScheduleStmt: %w", cerr)
+		}
+	}
 	if q.setSecretStmt != nil {
 		if cerr := q.setSecretStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing setSecretStmt: %w", cerr)
@@ -1462,6 +1518,7 @@ type Queries struct {
 	addVersionStmt                *sql.Stmt
 	advanceDocumentStmt           *sql.Stmt
 	advanceRunStmt                *sql.Stmt
+	advanceScheduleStmt           *sql.Stmt
 	beatStmt                      *sql.Stmt
 	cancelRunStmt                 *sql.Stmt
 	chargeStmt                    *sql.Stmt
@@ -1498,6 +1555,7 @@ type Queries struct {
 	deleteProfileStmt             *sql.Stmt
 	deleteRowStmt                 *sql.Stmt
 	deleteRowsOfStmt              *sql.Stmt
+	deleteScheduleStmt            *sql.Stmt
 	deleteSecretStmt              *sql.Stmt
 	deleteSessionStmt             *sql.Stmt
 	deleteTurnStmt                *sql.Stmt
@@ -1527,6 +1585,7 @@ type Queries struct {
 	getRoleStmt                   *sql.Stmt
 	getRowStmt                    *sql.Stmt
 	getRunStmt                    *sql.Stmt
+	getScheduleStmt               *sql.Stmt
 	getSecretStmt                 *sql.Stmt
 	getSettingStmt                *sql.Stmt
 	getSpentStmt                  *sql.Stmt
@@ -1537,6 +1596,7 @@ type Queries struct {
 	getVersionStmt                *sql.Stmt
 	hasRowsStmt                   *sql.Stmt
 	holdBaseStmt                  *sql.Stmt
+	holdRevisionStmt              *sql.Stmt
 	holdThreadStmt                *sql.Stmt
 	leaseBaseStmt                 *sql.Stmt
 	leaveThreadStmt               *sql.Stmt
@@ -1559,10 +1619,12 @@ type Queries struct {
 	listProfilesStmt              *sql.Stmt
 	listProjectIDsStmt            *sql.Stmt
 	listProjectsWithKnowledgeStmt *sql.Stmt
+	listProjectsWithSchedulesStmt *sql.Stmt
 	listRowDigestsStmt            *sql.Stmt
 	listRowsStmt                  *sql.Stmt
 	listRunningStmt               *sql.Stmt
 	listRunsStmt                  *sql.Stmt
+	listSchedulesStmt             *sql.Stmt
 	listSealedStmt                *sql.Stmt
 	listSecretsStmt               *sql.Stmt
 	listSourcedStmt               *sql.Stmt
@@ -1599,6 +1661,7 @@ type Queries struct {
 	setRowStmt                    *sql.Stmt
 	setRunPositionStmt            *sql.Stmt
 	setRunStatusStmt              *sql.Stmt
+	setScheduleStmt               *sql.Stmt
 	setSecretStmt                 *sql.Stmt
 	setSourcesStmt                *sql.Stmt
 	setSyncedStmt                 *sql.Stmt
@@ -1640,6 +1703,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		addVersionStmt:                q.addVersionStmt,
 		advanceDocumentStmt:           q.advanceDocumentStmt,
 		advanceRunStmt:                q.advanceRunStmt,
+		advanceScheduleStmt:           q.advanceScheduleStmt,
 		beatStmt:                      q.beatStmt,
 		cancelRunStmt:                 q.cancelRunStmt,
 		chargeStmt:                    q.chargeStmt,
@@ -1676,6 +1740,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		deleteProfileStmt:             q.deleteProfileStmt,
 		deleteRowStmt:                 q.deleteRowStmt,
 		deleteRowsOfStmt:              q.deleteRowsOfStmt,
+		deleteScheduleStmt:            q.deleteScheduleStmt,
 		deleteSecretStmt:              q.deleteSecretStmt,
 		deleteSessionStmt:             q.deleteSessionStmt,
 		deleteTurnStmt:                q.deleteTurnStmt,
@@ -1705,6 +1770,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		getRoleStmt:                   q.getRoleStmt,
 		getRowStmt:                    q.getRowStmt,
 		getRunStmt:                    q.getRunStmt,
+		getScheduleStmt:               q.getScheduleStmt,
 		getSecretStmt:                 q.getSecretStmt,
 		getSettingStmt:                q.getSettingStmt,
 		getSpentStmt:                  q.getSpentStmt,
@@ -1715,6 +1781,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		getVersionStmt:                q.getVersionStmt,
 		hasRowsStmt:                   q.hasRowsStmt,
 		holdBaseStmt:                  q.holdBaseStmt,
+		holdRevisionStmt:              q.holdRevisionStmt,
 		holdThreadStmt:                q.holdThreadStmt,
 		leaseBaseStmt:                 q.leaseBaseStmt,
 		leaveThreadStmt:               q.leaveThreadStmt,
@@ -1737,10 +1804,12 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		listProfilesStmt:              q.listProfilesStmt,
 		listProjectIDsStmt:            q.listProjectIDsStmt,
 		listProjectsWithKnowledgeStmt: q.listProjectsWithKnowledgeStmt,
+		listProjectsWithSchedulesStmt: q.listProjectsWithSchedulesStmt,
 		listRowDigestsStmt:            q.listRowDigestsStmt,
 		listRowsStmt:                  q.listRowsStmt,
 		listRunningStmt:               q.listRunningStmt,
 		listRunsStmt:                  q.listRunsStmt,
+		listSchedulesStmt:             q.listSchedulesStmt,
 		listSealedStmt:                q.listSealedStmt,
 		listSecretsStmt:               q.listSecretsStmt,
 		listSourcedStmt:               q.listSourcedStmt,
@@ -1777,6 +1846,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		setRowStmt:                    q.setRowStmt,
 		setRunPositionStmt:            q.setRunPositionStmt,
 		setRunStatusStmt:              q.setRunStatusStmt,
+		setScheduleStmt:               q.setScheduleStmt,
 		setSecretStmt:                 q.setSecretStmt,
 		setSourcesStmt:                q.setSourcesStmt,
 		setSyncedStmt:                 q.setSyncedStmt,

@@ -124,6 +124,16 @@ type Run struct {
 	Ended          sql.NullInt64
 }
 
+type Schedule struct {
+	Project string
+	Flow    string
+	Times   string
+	Due     int64
+	LastRun string
+	Skipped sql.NullInt64
+	Reason  string
+}
+
 type Step struct {
 	Run          string
 	Path         string

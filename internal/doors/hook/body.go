@@ -1,0 +1,120 @@
+package hook
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"beadle/internal/contracts/run"
+	"beadle/internal/doors/respond"
+	"beadle/internal/ground/schema"
+)
+
+// body is what was sent, whatever its format.
+type body struct {
+	// doc is JSON as it came, a form's fields as an object, or any other text as a string.
+	doc   json.RawMessage
+	form  bool
+	files []run.File // a multipart form's
+}
+
+// halfPairs lets through half a surrogate pair, left by a sender that cut a text.
+var halfPairs = jsontext.AllowInvalidUTF8(true)
+
+var errNotUTF8 = errors.New("its text is not UTF-8")
+
+func parse(contentType string, raw []byte) (b body, err error) {
+	mediaType, parameters, _ := mime.ParseMediaType(contentType) // without one, it is JSON
+	text := bytes.TrimPrefix(raw, []byte("\ufeff"))
+	trimmed := bytes.TrimSpace(text)
+	// curl -d says that it sends a form, and a browser's fetch that it sends text.
+	braced := len(trimmed) > 0 && (trimmed[0] == '{' || trimmed[0] == '[')
+	format := "JSON"
+	switch {
+	case mediaType == "multipart/form-data":
+		format = "multipart"
+		b, err = parseMultipart(raw, parameters["boundary"])
+	case !utf8.Valid(text):
+		err = errNotUTF8
+	case len(trimmed) == 0:
+	case mediaType == "application/x-www-form-urlencoded" && !braced:
+		format = "form data"
+		var fields url.Values
+		if fields, err = url.ParseQuery(string(trimmed)); err == nil {
+			b, err = formOf(fields)
+		}
+	case (strings.HasPrefix(mediaType, "text/") || strings.HasSuffix(mediaType, "xml")) && !(braced && json.Valid(trimmed)):
+		b.doc = schema.Quote(string(text))
+	default:
+		err = jsonv2.Unmarshal(trimmed, (*jsontext.Value)(&b.doc), halfPairs)
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		err = errors.New(strings.TrimPrefix(syntax.Error(), "jsontext: "))
+	}
+	if err != nil {
+		return b, respond.Fail(http.StatusBadRequest, "the body is not valid "+format+" ("+err.Error()+"); correct it and send it again")
+	}
+	return b, nil
+}
+
+// maxParts bounds the work on a form of tiny parts.
+const maxParts = 1000
+
+func parseMultipart(raw []byte, boundary string) (body, error) {
+	var files []run.File
+	fields, parts := url.Values{}, multipart.NewReader(bytes.NewReader(raw), boundary)
+	for range maxParts {
+		part, err := parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped one is a form that was cut short
+			b, err := formOf(fields)
+			b.files = files
+			return b, err
+		} else if err != nil {
+			return body{}, err
+		}
+		data, err := io.ReadAll(part)
+		if err != nil {
+			return body{}, err
+		} else if part.FileName() == "" {
+			fields.Add(part.FormName(), string(data))
+		} else {
+			files = append(files, run.File{Name: part.FileName(), Type: part.Header.Get("Content-Type"), Data: data})
+		}
+	}
+	return body{}, errors.New("it has too many parts")
+}
+
+func formOf(fields url.Values) (body, error) {
+	for _, values := range fields {
+		if !utf8.ValidString(strings.Join(values, " ")) {
+			return body{}, errNotUTF8
+		}
+	}
+	return body{doc: objectOf(fields), form: true}, nil
+}
+
+// objectOf returns fields as JSON. One that is repeated becomes a list.
+func objectOf(fields map[string][]string) json.RawMessage {
+	object := make(schema.Map[any], 0, len(fields))
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if values := fields[name]; len(values) == 1 {
+			object.Add(name, values[0])
+		} else {
+			object.Add(name, values)
+		}
+	}
+	doc, _ := schema.Marshal(object) // only text
+	return doc
+}
