@@ -55,7 +55,7 @@ func parse(contentType string, raw []byte) (b body, err error) {
 		if fields, err = url.ParseQuery(string(trimmed)); err == nil {
 			b, err = formOf(fields)
 		}
-	case (strings.HasPrefix(mediaType, "text/") || strings.HasSuffix(mediaType, "xml")) && !(braced && json.Valid(trimmed)):
+	case (strings.HasPrefix(mediaType, "text/") || strings.HasSuffix(mediaType, "xml")) && (!braced || !json.Valid(trimmed)):
 		b.doc = schema.Quote(string(text))
 	default:
 		err = jsonv2.Unmarshal(trimmed, (*jsontext.Value)(&b.doc), halfPairs)
@@ -77,19 +77,19 @@ func parseMultipart(raw []byte, boundary string) (body, error) {
 	fields, parts := url.Values{}, multipart.NewReader(bytes.NewReader(raw), boundary)
 	for range maxParts {
 		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped one is a form that was cut short
+		if err == io.EOF { // a wrapped one is a form that was cut short
 			b, err := formOf(fields)
 			b.files = files
 			return b, err
 		} else if err != nil {
 			return body{}, err
 		}
-		data, err := io.ReadAll(part)
-		if err != nil {
+		switch data, err := io.ReadAll(part); {
+		case err != nil:
 			return body{}, err
-		} else if part.FileName() == "" {
+		case part.FileName() == "":
 			fields.Add(part.FormName(), string(data))
-		} else {
+		default:
 			files = append(files, run.File{Name: part.FileName(), Type: part.Header.Get("Content-Type"), Data: data})
 		}
 	}
