@@ -59,6 +59,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.auditRoutes()
 	s.runRoutes()
 	s.flowRoutes()
+	s.triggerRoutes()
 	s.followUpRoutes()
 	s.modelRoutes()
 	s.knowledgeRoutes()
@@ -154,7 +155,7 @@ func (s *Server) admit(scope auth.Scope, wantsJSON bool) func(huma.Context, func
 			err = respond.CheckSize(w, r, max(ctx.Operation().MaxBodyBytes, respond.MaxBody))
 		}
 		if err != nil {
-			s.problem(r.Context(), err).write(w)
+			s.problem(r.Context(), err).Write(w)
 			return
 		}
 		if wantsJSON { // curl -d says that it sends a form
