@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"os"
@@ -88,7 +89,7 @@ func TestTheTriageExample(t *testing.T) {
 		said := r.Said("user")
 		switch last := said[len(said)-1]; {
 		case strings.Contains(last, "Who should answer"):
-			return reply{Text: regexp.MustCompile(`billing|technical|$`).FindString(last) + "."}
+			return reply{Text: fmt.Sprintf(`{"route": %q}`, cmp.Or(regexp.MustCompile(`billing|technical`).FindString(last), "general"))}
 		case strings.Contains(last, "person"):
 			return reply{Calls: []call{{Name: "escalate", Arguments: `{"summary": "It is broken."}`}}}
 		}

@@ -223,7 +223,7 @@ func TestAPromptRoutesAChatAmongAgents(t *testing.T) {
 			case !strings.Contains(r.System(), "- money: About bills"):
 				return apptest.Clerk(r)
 			case !strings.Contains(r.System(), "none of those"):
-				return reply{Text: "Let me think."}
+				return reply{Text: "Let me think", Finish: "length"}
 			case strings.Contains(said[len(said)-1], "bill"):
 				return reply{Text: `"Money".`}
 			}

@@ -6,6 +6,12 @@ text: |
   Who should answer this message from a customer?
 
   {{input}}
+output_schema: # which lets a provider hold even a small model to these
+  type: object
+  properties:
+    route: {type: string, enum: [billing, technical, general]}
+  required: [route]
+  additionalProperties: false
 ---
 kind: agent
 name: helper

@@ -27,7 +27,7 @@ type Job struct {
 	// These come from a flow.
 	History []model.Message
 	Roots   template.Values
-	// Rule is one more instruction, from Beadle.
+	// Rule is one more instruction, from a caller that will judge the answer by it, even one that was cut short.
 	Rule string
 }
 

@@ -32,11 +32,12 @@ type Voice struct {
 	models  []definition.Ref // the one that last answered is first
 	aloud   bool
 	files   bool
+	judged  bool
 }
 
 // Voice begins a job of def's.
 func (o *Options) Voice(c *definition.Catalog, def *definition.Definition, job Job) (v *Voice, err error) {
-	v = &Voice{options: o, def: def, aloud: job.Aloud, files: job.Files}
+	v = &Voice{options: o, def: def, aloud: job.Aloud, files: job.Files, judged: job.Rule != ""}
 	if v.models, err = o.models(c); err != nil {
 		return nil, fmt.Errorf("%s: model %w", def.Latest(), err)
 	}
@@ -164,7 +165,7 @@ func (v *Voice) Result(answer model.Answer) (run.Result, error) {
 	switch {
 	case answer.Blocked != "" && !v.chats():
 		return run.Result{}, run.Failure(fmt.Errorf("blocked by guardrail %s: %s", answer.Blocked, text))
-	case answer.Truncated && !v.aloud && v.options.shape == nil:
+	case answer.Truncated && !v.aloud && !v.judged && v.options.shape == nil:
 		return run.Result{}, run.Failure(errors.New("the answer was cut at its output limit; ask for less"))
 	case v.options.shape != nil:
 		return run.Result{Output: []byte(text)}, nil
