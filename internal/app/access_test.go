@@ -68,6 +68,14 @@ var routes = []route{
 	{call: "POST /runs/{id}/follow-ups", least: builder, at: []string{"$run"}, outsider: 404},
 	{call: "POST /models/{name}/test", least: builder, at: []string{"main"}, outsider: 404},
 	{call: "POST /runs/{id}/cancel", least: builder, at: []string{"$run"}, outsider: 404},
+	{call: "GET /batches", least: viewer},
+	{call: "GET /batches/{id}", least: viewer, at: ourBatch, outsider: 404},
+	{call: "GET /batches/{id}/rows", least: viewer, at: ourBatch, outsider: 404},
+	{call: "GET /batches/{id}/results", least: viewer, at: ourBatch, outsider: 404},
+	{call: "POST /batches/{id}/cancel", least: builder, at: ourBatch, outsider: 404},
+	{call: "POST /batches/{id}/retry", least: builder, at: ourBatch, outsider: 404},
+	{call: "DELETE /batches/{id}", least: builder, at: ourBatch, outsider: 404},
+	{call: "POST /batches", least: builder, body: newBatch, outsider: 404},
 	{call: "GET /approvals", least: viewer},
 	{call: "GET /approvals/{id}", least: viewer, at: []string{"$approval"}, outsider: 404},
 	{call: "POST /approvals/{id}", least: builder, at: []string{"$approval"}, body: `{"decision": "deny"}`, outsider: 404},
@@ -130,6 +138,8 @@ var (
 	ourMemory           = []string{"ours", "$memory"}
 	ourRow              = []string{"ours", "ours.csv", "1"}
 	newDocument         = `{"documents": [{"name": "new", "text": "new"}]}`
+	ourBatch            = []string{"$batch"}
+	newBatch            = `{"target": "agent/ours", "file_name": "ours.csv", "file_content": "aW5wdXQKb3Vycwo="}`
 	ourName             = regexp.MustCompile(`(?i)\bours`)
 	parameter           = regexp.MustCompile(`\{\w+\}`)
 )
@@ -151,10 +161,18 @@ func furnish(t *testing.T, node *apptest.Node, elsewhere *apptest.Client) (ids *
 		"$memory", apptest.Decode[made](node.Do("POST /api/v1/end-users/ours/memories", object{"text": "ours"})).ID,
 		"$approval", apptest.Items[made](node.Do("GET /api/v1/approvals", nil))[0].ID,
 		"$run", node.Run(object{"target": "agent/ours", "input": "hello"}).ID,
+		"$batch", awaitBatch(t, node.Client, node.Do("POST /api/v1/batches", newBatch)),
 		"$key", apptest.Decode[made](node.Do("POST /api/v1/keys", object{"name": "ours"})).ID,
 		"$invitation", invite(node.Client, "ours-guest@example.com", "viewer").ID,
 		"$welcome", invite(elsewhere, "caller@example.com", "viewer").Token,
 	)
+}
+
+// awaitBatch returns the id of a new batch, once that has ended.
+func awaitBatch(t *testing.T, c *apptest.Client, created apptest.Response) (id string) {
+	id = apptest.Decode[made](created).ID
+	apptest.Eventually(t, "the batch to end", func() bool { return strings.Contains(c.Do("GET /api/v1/batches/"+id, nil).Body, `"ended"`) })
+	return id
 }
 
 func (r route) path() (method, path string) {
@@ -250,6 +268,9 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 					}
 					if r.call == "POST /approvals/{id}" && !refused { // its run must be still before the next comparison
 						node.Await(apptest.Decode[struct{ Run string }](resp).Run)
+					}
+					if r.call == "POST /batches" && !refused {
+						awaitBatch(t, node.Client, resp)
 					}
 					if watched {
 						for i, now := range everything(node.Client, ids) {

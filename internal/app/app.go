@@ -23,6 +23,7 @@ import (
 	"beadle/internal/ground/egress"
 	"beadle/internal/ground/file"
 	"beadle/internal/ground/secret"
+	"beadle/internal/work/batch"
 	"beadle/internal/work/knowledge"
 	"beadle/internal/work/memory"
 )
@@ -37,11 +38,12 @@ type App struct {
 	tools    *egress.Guard
 	runs     *run.Engine
 	library  *knowledge.Library
+	batches  *batch.Service
 }
 
 // Open readies the database, publishes what the options name, and resumes unfinished runs.
 func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *App, err error) {
-	a := &App{localKey: auth.NewSecret(), models: egress.Trusted()}
+	a := &App{localKey: auth.NewSecret(), models: egress.Trusted(), batches: batch.NewService()}
 	if a.tools, err = egress.New(egress.Config{Allow: options.AllowNet, Proxy: options.Proxy}); err != nil {
 		return nil, err
 	}
@@ -91,13 +93,15 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 		Secrets:     server.Secrets,
 		Files:       file.NewStore(files, server.Secrets),
 		Executors:   executors,
-		Extensions:  extensions(a.tools, a.library),
+		Extensions:  append(extensions(a.tools, a.library), a.batches.Extension()),
 		Reader:      documents,
 		Log:         log,
 	})
 	if err != nil {
 		return nil, err
 	}
+	a.batches.Open(a.runs)
+	server.Batches = a.batches
 	if err := a.library.Open(ctx, a.runs); err != nil {
 		return nil, errors.Join(err, a.Drain(ctx))
 	}
@@ -155,6 +159,7 @@ func seed(ctx context.Context, options cli.ServeOptions, s *api.Server, log *slo
 // Drain takes no more runs, and gives the present ones until ctx ends to finish. The rest are left
 // for another node or the next start.
 func (a *App) Drain(ctx context.Context) error {
+	a.batches.Close()
 	a.library.Close()
 	return a.runs.Close(ctx)
 }

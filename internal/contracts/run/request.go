@@ -23,6 +23,8 @@ type Request struct {
 	Unwatched bool `json:"-"`
 	// Internal is set by Beadle's own calls, for a kind that is not a target.
 	Internal bool `json:"-"`
+	// Outside says that the input and variables are outside content, and marks the run from its start.
+	Outside bool `json:"-"`
 	// Parent makes this the sequel of a run that has ended. It has no thread, and succeeds only once.
 	Parent string `json:"parent,omitzero"`
 

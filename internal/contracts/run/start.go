@@ -26,7 +26,7 @@ func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
 		return e.refuse(ctx, &req, err)
 	}
 	start := &Step{Seq: 1, Path: startStep, Attempt: 1, Kind: startStep, Status: Done, Source: target.String(), Started: now()}
-	start.Ended = start.Started
+	start.Ended, start.Outside = start.Started, req.Outside
 	if start.Input, err = schema.Marshal(&req); err != nil {
 		return nil, err
 	}

@@ -88,6 +88,12 @@ func (e *Engine) reveal(project, path string, stored []byte) (Content, error) {
 	return Veil{All: true}.over(path, whole.masked(redact.New().WithShort(o.Hidden...)), true), err
 }
 
+// Answer is [Engine.Get] for the run's own caller, who is given what hide_content withholds until that is erased.
+func (e *Engine) Answer(ctx context.Context, project, runID string) (Run, error) {
+	run, _, err := e.get(ctx, project, runID, func(path string, stored []byte) (Content, error) { return e.reveal(project, path, stored) })
+	return run, err
+}
+
 // afterglow is how long the originals outlast their run, so that a caller on another node gets the answer.
 const afterglow = 10 * time.Second
 

@@ -23,6 +23,7 @@ import (
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/secret"
+	"beadle/internal/work/batch"
 	"beadle/internal/work/memory"
 )
 
@@ -38,6 +39,7 @@ type Server struct {
 	Definitions *definition.Store
 	Secrets     *secret.Vault
 	Memory      memory.Store
+	Batches     *batch.Service
 	Runs        *run.Engine
 	Log         *slog.Logger
 
@@ -62,6 +64,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.followUpRoutes()
 	s.modelRoutes()
 	s.knowledgeRoutes()
+	s.batchRoutes()
 	s.approvalRoutes()
 	s.endUserRoutes()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })

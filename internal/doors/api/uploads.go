@@ -4,18 +4,15 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net/http"
 	"reflect"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -53,17 +50,10 @@ type Preview struct {
 	Chunks []chunk.Chunk `json:"chunks"`
 }
 
-// Upload is a call whose body is read as it comes, since it may be large.
+// Upload is a call that brings documents for a base.
 type Upload struct {
 	BaseName
-	r *http.Request
-	w http.ResponseWriter
-}
-
-// Resolve implements [huma.Resolver].
-func (u *Upload) Resolve(ctx huma.Context) []error {
-	u.r, u.w = humago.Unwrap(ctx)
-	return nil
+	LargeBody
 }
 
 type addDocumentsInput struct {
@@ -94,16 +84,10 @@ func (s *Server) uploadRoutes() {
 
 	text := &huma.Schema{Type: huma.TypeString}
 	for _, path := range []string{"documents", "preview"} {
-		// The body is described on a copy, since huma would read one that it knew of.
-		item := s.api.OpenAPI().Paths[Prefix+"/knowledge/{name}/"+path]
-		item.Post = new(*item.Post)
-		item.Post.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-			"application/json": {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Documents](), true, "")},
-			"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
-				"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-				"tags": text, "acl": text, "metadata": text,
-			}}},
-		}}
+		s.describeLargeBody("/knowledge/{name}/"+path, reflect.TypeFor[Documents](), map[string]*huma.Schema{
+			"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+			"tags": text, "acl": text, "metadata": text,
+		})
 	}
 }
 
@@ -125,21 +109,12 @@ func addDocuments(ctx context.Context, _ auth.Caller, b knowledge.Base, in *addD
 }
 
 func (u *Upload) read() (uploads []knowledge.Upload, err error) {
-	control := http.NewResponseController(u.w)
-	_ = control.SetReadDeadline(time.Now().Add(uploadTime))
-	body := http.MaxBytesReader(u.w, u.r.Body, MaxUpload)
-	if mediaType, params, _ := mime.ParseMediaType(u.r.Header.Get("Content-Type")); strings.HasPrefix(mediaType, "multipart/") {
-		uploads, err = readForm(multipart.NewReader(body, params["boundary"]))
-	} else {
-		uploads, err = readDocuments(body)
-	}
-	_ = control.SetReadDeadline(time.Time{})
-	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	err = u.receive(
+		func(form *multipart.Reader) (err error) { uploads, err = readForm(form); return err },
+		func(body io.Reader) (err error) { uploads, err = readDocuments(body); return err })
 	switch {
-	case tooLarge:
-		return nil, respond.TooLarge(MaxUpload)
 	case err != nil:
-		return nil, fault.New(fault.Invalid, "%.500s", err.Error())
+		return nil, err
 	case len(uploads) == 0:
 		return nil, fault.New(fault.Invalid, "there are no documents here; send files in the multipart field file, or JSON with a list of documents")
 	case len(uploads) > MaxDocuments:
@@ -174,16 +149,9 @@ func readDocuments(body io.Reader) (uploads []knowledge.Upload, err error) {
 // readForm gives the form's labels to all its files, wherever in it they stand.
 func readForm(form *multipart.Reader) (uploads []knowledge.Upload, _ error) {
 	var labels knowledge.Labels
-	for len(uploads) <= MaxDocuments {
-		part, err := form.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped one means that the form broke off
-			break
-		} else if err != nil {
-			return nil, fmt.Errorf("the multipart body is malformed: %w", err)
-		}
-		data, err := io.ReadAll(part)
+	err := eachPart(form, func(part *multipart.Part, data []byte) (err error) {
 		switch field := part.FormName(); {
-		case err != nil:
+		case len(uploads) > MaxDocuments: // for which the request is refused
 		case field == "file":
 			uploads = append(uploads, knowledge.Upload{Name: fileName(part), Type: part.Header.Get("Content-Type"), Data: data})
 		case field == "tags":
@@ -195,14 +163,12 @@ func readForm(form *multipart.Reader) (uploads []knowledge.Upload, _ error) {
 		default:
 			err = fmt.Errorf("unknown field %.60q%s", field, schema.Suggest(field, []string{"file", "tags", "acl", "metadata"}))
 		}
-		if err != nil {
-			return nil, err
-		}
-	}
+		return err
+	})
 	for i := range uploads {
 		uploads[i].Labels = labels
 	}
-	return uploads, nil
+	return uploads, err
 }
 
 // listIn reads a form's field as a JSON list, or else as one value.

@@ -38,10 +38,14 @@ type Caller struct {
 	Scopes []Scope
 
 	operator bool      // holds the admin key or the local one
+	key      string    // the id of the API key, if it is a stored one
 	email    string    // of the user who is signed in, or who is behind the key
 	session  []byte    // the digest of the session's token; nil for a key
 	expires  time.Time // when the key ends, and with it all that it makes
 }
+
+// Identity tells callers apart, which Name does not: two keys may share one.
+func (c Caller) Identity() string { return c.Name + " " + c.key }
 
 // Has reports whether the caller has a scope.
 func (c Caller) Has(scope Scope) bool {

@@ -80,7 +80,7 @@ func (k *Keys) keyHolder(ctx context.Context, key []byte) (Caller, error) {
 	}
 	c := Caller{
 		Project: row.Project, Name: "key/" + row.Name, Scopes: parseScopes(row.Scopes),
-		email: row.Maker, expires: db.OptionalTime(row.Expires),
+		key: row.ID, email: row.Maker, expires: db.OptionalTime(row.Expires),
 	}
 	if row.Maker != "" {
 		allowed := slices.Clone(roles[Role(row.MakerRole.String)])

@@ -30,6 +30,12 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.addAuditEntryStmt, err = db.PrepareContext(ctx, addAuditEntry); err != nil {
 		return nil, fmt.Errorf("error preparing query AddAuditEntry: %w", err)
 	}
+	if q.addBatchStmt, err = db.PrepareContext(ctx, addBatch); err != nil {
+		return nil, fmt.Errorf("error preparing query AddBatch: %w", err)
+	}
+	if q.addBatchRowStmt, err = db.PrepareContext(ctx, addBatchRow); err != nil {
+		return nil, fmt.Errorf("error preparing query AddBatchRow: %w", err)
+	}
 	if q.addDoubtStmt, err = db.PrepareContext(ctx, addDoubt); err != nil {
 		return nil, fmt.Errorf("error preparing query AddDoubt: %w", err)
 	}
@@ -87,6 +93,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.chargeStmt, err = db.PrepareContext(ctx, charge); err != nil {
 		return nil, fmt.Errorf("error preparing query Charge: %w", err)
 	}
+	if q.claimBatchRowStmt, err = db.PrepareContext(ctx, claimBatchRow); err != nil {
+		return nil, fmt.Errorf("error preparing query ClaimBatchRow: %w", err)
+	}
 	if q.claimRunStmt, err = db.PrepareContext(ctx, claimRun); err != nil {
 		return nil, fmt.Errorf("error preparing query ClaimRun: %w", err)
 	}
@@ -116,6 +125,12 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.deleteBaseStmt, err = db.PrepareContext(ctx, deleteBase); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteBase: %w", err)
+	}
+	if q.deleteBatchStmt, err = db.PrepareContext(ctx, deleteBatch); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteBatch: %w", err)
+	}
+	if q.deleteBatchRowsStmt, err = db.PrepareContext(ctx, deleteBatchRows); err != nil {
+		return nil, fmt.Errorf("error preparing query DeleteBatchRows: %w", err)
 	}
 	if q.deleteContentStmt, err = db.PrepareContext(ctx, deleteContent); err != nil {
 		return nil, fmt.Errorf("error preparing query DeleteContent: %w", err)
@@ -204,8 +219,14 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.doomBaseStmt, err = db.PrepareContext(ctx, doomBase); err != nil {
 		return nil, fmt.Errorf("error preparing query DoomBase: %w", err)
 	}
+	if q.endBatchStmt, err = db.PrepareContext(ctx, endBatch); err != nil {
+		return nil, fmt.Errorf("error preparing query EndBatch: %w", err)
+	}
 	if q.eraseApprovalsStmt, err = db.PrepareContext(ctx, eraseApprovals); err != nil {
 		return nil, fmt.Errorf("error preparing query EraseApprovals: %w", err)
+	}
+	if q.findBatchByKeyStmt, err = db.PrepareContext(ctx, findBatchByKey); err != nil {
+		return nil, fmt.Errorf("error preparing query FindBatchByKey: %w", err)
 	}
 	if q.findIdentityStmt, err = db.PrepareContext(ctx, findIdentity); err != nil {
 		return nil, fmt.Errorf("error preparing query FindIdentity: %w", err)
@@ -233,6 +254,12 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.getBaseStmt, err = db.PrepareContext(ctx, getBase); err != nil {
 		return nil, fmt.Errorf("error preparing query GetBase: %w", err)
+	}
+	if q.getBatchStmt, err = db.PrepareContext(ctx, getBatch); err != nil {
+		return nil, fmt.Errorf("error preparing query GetBatch: %w", err)
+	}
+	if q.getBatchProgressStmt, err = db.PrepareContext(ctx, getBatchProgress); err != nil {
+		return nil, fmt.Errorf("error preparing query GetBatchProgress: %w", err)
 	}
 	if q.getContentStmt, err = db.PrepareContext(ctx, getContent); err != nil {
 		return nil, fmt.Errorf("error preparing query GetContent: %w", err)
@@ -306,8 +333,14 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.holdThreadStmt, err = db.PrepareContext(ctx, holdThread); err != nil {
 		return nil, fmt.Errorf("error preparing query HoldThread: %w", err)
 	}
+	if q.holdWaitingRunStmt, err = db.PrepareContext(ctx, holdWaitingRun); err != nil {
+		return nil, fmt.Errorf("error preparing query HoldWaitingRun: %w", err)
+	}
 	if q.leaseBaseStmt, err = db.PrepareContext(ctx, leaseBase); err != nil {
 		return nil, fmt.Errorf("error preparing query LeaseBase: %w", err)
+	}
+	if q.leaseBatchStmt, err = db.PrepareContext(ctx, leaseBatch); err != nil {
+		return nil, fmt.Errorf("error preparing query LeaseBatch: %w", err)
 	}
 	if q.leaveThreadStmt, err = db.PrepareContext(ctx, leaveThread); err != nil {
 		return nil, fmt.Errorf("error preparing query LeaveThread: %w", err)
@@ -326,6 +359,15 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.listBasesStmt, err = db.PrepareContext(ctx, listBases); err != nil {
 		return nil, fmt.Errorf("error preparing query ListBases: %w", err)
+	}
+	if q.listBatchRowsStmt, err = db.PrepareContext(ctx, listBatchRows); err != nil {
+		return nil, fmt.Errorf("error preparing query ListBatchRows: %w", err)
+	}
+	if q.listBatchRowsOfStmt, err = db.PrepareContext(ctx, listBatchRowsOf); err != nil {
+		return nil, fmt.Errorf("error preparing query ListBatchRowsOf: %w", err)
+	}
+	if q.listBatchesStmt, err = db.PrepareContext(ctx, listBatches); err != nil {
+		return nil, fmt.Errorf("error preparing query ListBatches: %w", err)
 	}
 	if q.listDocumentsStmt, err = db.PrepareContext(ctx, listDocuments); err != nil {
 		return nil, fmt.Errorf("error preparing query ListDocuments: %w", err)
@@ -408,6 +450,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.listVersionsStmt, err = db.PrepareContext(ctx, listVersions); err != nil {
 		return nil, fmt.Errorf("error preparing query ListVersions: %w", err)
 	}
+	if q.lockBatchStmt, err = db.PrepareContext(ctx, lockBatch); err != nil {
+		return nil, fmt.Errorf("error preparing query LockBatch: %w", err)
+	}
 	if q.lockMembersStmt, err = db.PrepareContext(ctx, lockMembers); err != nil {
 		return nil, fmt.Errorf("error preparing query LockMembers: %w", err)
 	}
@@ -426,6 +471,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.maskStepStmt, err = db.PrepareContext(ctx, maskStep); err != nil {
 		return nil, fmt.Errorf("error preparing query MaskStep: %w", err)
 	}
+	if q.moveBatchRowsStmt, err = db.PrepareContext(ctx, moveBatchRows); err != nil {
+		return nil, fmt.Errorf("error preparing query MoveBatchRows: %w", err)
+	}
 	if q.nextRevisionStmt, err = db.PrepareContext(ctx, nextRevision); err != nil {
 		return nil, fmt.Errorf("error preparing query NextRevision: %w", err)
 	}
@@ -438,8 +486,14 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.queueDocumentStmt, err = db.PrepareContext(ctx, queueDocument); err != nil {
 		return nil, fmt.Errorf("error preparing query QueueDocument: %w", err)
 	}
+	if q.releaseBatchStmt, err = db.PrepareContext(ctx, releaseBatch); err != nil {
+		return nil, fmt.Errorf("error preparing query ReleaseBatch: %w", err)
+	}
 	if q.releaseRunStmt, err = db.PrepareContext(ctx, releaseRun); err != nil {
 		return nil, fmt.Errorf("error preparing query ReleaseRun: %w", err)
+	}
+	if q.reopenBatchStmt, err = db.PrepareContext(ctx, reopenBatch); err != nil {
+		return nil, fmt.Errorf("error preparing query ReopenBatch: %w", err)
 	}
 	if q.reserveStmt, err = db.PrepareContext(ctx, reserve); err != nil {
 		return nil, fmt.Errorf("error preparing query Reserve: %w", err)
@@ -504,6 +558,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.setUploadStmt, err = db.PrepareContext(ctx, setUpload); err != nil {
 		return nil, fmt.Errorf("error preparing query SetUpload: %w", err)
 	}
+	if q.settleBatchRowStmt, err = db.PrepareContext(ctx, settleBatchRow); err != nil {
+		return nil, fmt.Errorf("error preparing query SettleBatchRow: %w", err)
+	}
 	if q.settleDocumentStmt, err = db.PrepareContext(ctx, settleDocument); err != nil {
 		return nil, fmt.Errorf("error preparing query SettleDocument: %w", err)
 	}
@@ -519,6 +576,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.stampSecretsStmt, err = db.PrepareContext(ctx, stampSecrets); err != nil {
 		return nil, fmt.Errorf("error preparing query StampSecrets: %w", err)
 	}
+	if q.stopBatchStmt, err = db.PrepareContext(ctx, stopBatch); err != nil {
+		return nil, fmt.Errorf("error preparing query StopBatch: %w", err)
+	}
 	if q.sumCostStmt, err = db.PrepareContext(ctx, sumCost); err != nil {
 		return nil, fmt.Errorf("error preparing query SumCost: %w", err)
 	}
@@ -528,6 +588,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.takeEventStmt, err = db.PrepareContext(ctx, takeEvent); err != nil {
 		return nil, fmt.Errorf("error preparing query TakeEvent: %w", err)
 	}
+	if q.tallyBatchStmt, err = db.PrepareContext(ctx, tallyBatch); err != nil {
+		return nil, fmt.Errorf("error preparing query TallyBatch: %w", err)
+	}
 	if q.touchTableStmt, err = db.PrepareContext(ctx, touchTable); err != nil {
 		return nil, fmt.Errorf("error preparing query TouchTable: %w", err)
 	}
@@ -536,6 +599,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.unreserveRunStmt, err = db.PrepareContext(ctx, unreserveRun); err != nil {
 		return nil, fmt.Errorf("error preparing query UnreserveRun: %w", err)
+	}
+	if q.wakeBatchRowStmt, err = db.PrepareContext(ctx, wakeBatchRow); err != nil {
+		return nil, fmt.Errorf("error preparing query WakeBatchRow: %w", err)
 	}
 	if q.withdrawApprovalsStmt, err = db.PrepareContext(ctx, withdrawApprovals); err != nil {
 		return nil, fmt.Errorf("error preparing query WithdrawApprovals: %w", err)
@@ -553,6 +619,16 @@ func (q *Queries) Close() error {
 	if q.addAuditEntryStmt != nil {
 		if cerr := q.addAuditEntryStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing addAuditEntryStmt: %w", cerr)
+		}
+	}
+	if q.addBatchStmt != nil {
+		if cerr := q.addBatchStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing addBatchStmt: %w", cerr)
+		}
+	}
+	if q.addBatchRowStmt != nil {
+		if cerr := q.addBatchRowStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing addBatchRowStmt: %w", cerr)
 		}
 	}
 	if q.addDoubtStmt != nil {
@@ -650,6 +726,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing chargeStmt: %w", cerr)
 		}
 	}
+	if q.claimBatchRowStmt != nil {
+		if cerr := q.claimBatchRowStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing claimBatchRowStmt: %w", cerr)
+		}
+	}
 	if q.claimRunStmt != nil {
 		if cerr := q.claimRunStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing claimRunStmt: %w", cerr)
@@ -698,6 +779,16 @@ func (q *Queries) Close() error {
 	if q.deleteBaseStmt != nil {
 		if cerr := q.deleteBaseStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing deleteBaseStmt: %w", cerr)
+		}
+	}
+	if q.deleteBatchStmt != nil {
+		if cerr := q.deleteBatchStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteBatchStmt: %w", cerr)
+		}
+	}
+	if q.deleteBatchRowsStmt != nil {
+		if cerr := q.deleteBatchRowsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing deleteBatchRowsStmt: %w", cerr)
 		}
 	}
 	if q.deleteContentStmt != nil {
@@ -845,9 +936,19 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing doomBaseStmt: %w", cerr)
 		}
 	}
+	if q.endBatchStmt != nil {
+		if cerr := q.endBatchStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing endBatchStmt: %w", cerr)
+		}
+	}
 	if q.eraseApprovalsStmt != nil {
 		if cerr := q.eraseApprovalsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing eraseApprovalsStmt: %w", cerr)
+		}
+	}
+	if q.findBatchByKeyStmt != nil {
+		if cerr := q.findBatchByKeyStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing findBatchByKeyStmt: %w", cerr)
 		}
 	}
 	if q.findIdentityStmt != nil {
@@ -893,6 +994,16 @@ func (q *Queries) Close() error {
 	if q.getBaseStmt != nil {
 		if cerr := q.getBaseStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing getBaseStmt: %w", cerr)
+		}
+	}
+	if q.getBatchStmt != nil {
+		if cerr := q.getBatchStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getBatchStmt: %w", cerr)
+		}
+	}
+	if q.getBatchProgressStmt != nil {
+		if cerr := q.getBatchProgressStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing getBatchProgressStmt: %w", cerr)
 		}
 	}
 	if q.getContentStmt != nil {
@@ -1015,9 +1126,19 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing holdThreadStmt: %w", cerr)
 		}
 	}
+	if q.holdWaitingRunStmt != nil {
+		if cerr := q.holdWaitingRunStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing holdWaitingRunStmt: %w", cerr)
+		}
+	}
 	if q.leaseBaseStmt != nil {
 		if cerr := q.leaseBaseStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing leaseBaseStmt: %w", cerr)
+		}
+	}
+	if q.leaseBatchStmt != nil {
+		if cerr := q.leaseBatchStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing leaseBatchStmt: %w", cerr)
 		}
 	}
 	if q.leaveThreadStmt != nil {
@@ -1048,6 +1169,21 @@ func (q *Queries) Close() error {
 	if q.listBasesStmt != nil {
 		if cerr := q.listBasesStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing listBasesStmt: %w", cerr)
+		}
+	}
+	if q.listBatchRowsStmt != nil {
+		if cerr := q.listBatchRowsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listBatchRowsStmt: %w", cerr)
+		}
+	}
+	if q.listBatchRowsOfStmt != nil {
+		if cerr := q.listBatchRowsOfStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listBatchRowsOfStmt: %w", cerr)
+		}
+	}
+	if q.listBatchesStmt != nil {
+		if cerr := q.listBatchesStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing listBatchesStmt: %w", cerr)
 		}
 	}
 	if q.listDocumentsStmt != nil {
@@ -1185,6 +1321,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing listVersionsStmt: %w", cerr)
 		}
 	}
+	if q.lockBatchStmt != nil {
+		if cerr := q.lockBatchStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing lockBatchStmt: %w", cerr)
+		}
+	}
 	if q.lockMembersStmt != nil {
 		if cerr := q.lockMembersStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing lockMembersStmt: %w", cerr)
@@ -1215,6 +1356,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing maskStepStmt: %w", cerr)
 		}
 	}
+	if q.moveBatchRowsStmt != nil {
+		if cerr := q.moveBatchRowsStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing moveBatchRowsStmt: %w", cerr)
+		}
+	}
 	if q.nextRevisionStmt != nil {
 		if cerr := q.nextRevisionStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing nextRevisionStmt: %w", cerr)
@@ -1235,9 +1381,19 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing queueDocumentStmt: %w", cerr)
 		}
 	}
+	if q.releaseBatchStmt != nil {
+		if cerr := q.releaseBatchStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing releaseBatchStmt: %w", cerr)
+		}
+	}
 	if q.releaseRunStmt != nil {
 		if cerr := q.releaseRunStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing releaseRunStmt: %w", cerr)
+		}
+	}
+	if q.reopenBatchStmt != nil {
+		if cerr := q.reopenBatchStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing reopenBatchStmt: %w", cerr)
 		}
 	}
 	if q.reserveStmt != nil {
@@ -1345,6 +1501,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing setUploadStmt: %w", cerr)
 		}
 	}
+	if q.settleBatchRowStmt != nil {
+		if cerr := q.settleBatchRowStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing settleBatchRowStmt: %w", cerr)
+		}
+	}
 	if q.settleDocumentStmt != nil {
 		if cerr := q.settleDocumentStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing settleDocumentStmt: %w", cerr)
@@ -1370,6 +1531,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing stampSecretsStmt: %w", cerr)
 		}
 	}
+	if q.stopBatchStmt != nil {
+		if cerr := q.stopBatchStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing stopBatchStmt: %w", cerr)
+		}
+	}
 	if q.sumCostStmt != nil {
 		if cerr := q.sumCostStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing sumCostStmt: %w", cerr)
@@ -1385,6 +1551,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing takeEventStmt: %w", cerr)
 		}
 	}
+	if q.tallyBatchStmt != nil {
+		if cerr := q.tallyBatchStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing tallyBatchStmt: %w", cerr)
+		}
+	}
 	if q.touchTableStmt != nil {
 		if cerr := q.touchTableStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing touchTableStmt: %w", cerr)
@@ -1398,6 +1569,11 @@ func (q *Queries) Close() error {
 	if q.unreserveRunStmt != nil {
 		if cerr := q.unreserveRunStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing unreserveRunStmt: %w", cerr)
+		}
+	}
+	if q.wakeBatchRowStmt != nil {
+		if cerr := q.wakeBatchRowStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing wakeBatchRowStmt: %w", cerr)
 		}
 	}
 	if q.withdrawApprovalsStmt != nil {
@@ -1446,6 +1622,8 @@ type Queries struct {
 	tx                            *sql.Tx
 	addApprovalStmt               *sql.Stmt
 	addAuditEntryStmt             *sql.Stmt
+	addBatchStmt                  *sql.Stmt
+	addBatchRowStmt               *sql.Stmt
 	addDoubtStmt                  *sql.Stmt
 	addEventStmt                  *sql.Stmt
 	addGuessStmt                  *sql.Stmt
@@ -1465,6 +1643,7 @@ type Queries struct {
 	beatStmt                      *sql.Stmt
 	cancelRunStmt                 *sql.Stmt
 	chargeStmt                    *sql.Stmt
+	claimBatchRowStmt             *sql.Stmt
 	claimRunStmt                  *sql.Stmt
 	closeApprovalStmt             *sql.Stmt
 	countDocumentsStmt            *sql.Stmt
@@ -1475,6 +1654,8 @@ type Queries struct {
 	countOwnersStmt               *sql.Stmt
 	countUntakenEventsStmt        *sql.Stmt
 	deleteBaseStmt                *sql.Stmt
+	deleteBatchStmt               *sql.Stmt
+	deleteBatchRowsStmt           *sql.Stmt
 	deleteContentStmt             *sql.Stmt
 	deleteDocumentStmt            *sql.Stmt
 	deleteDoubtStmt               *sql.Stmt
@@ -1504,7 +1685,9 @@ type Queries struct {
 	deleteUploadStmt              *sql.Stmt
 	dequeueRunStmt                *sql.Stmt
 	doomBaseStmt                  *sql.Stmt
+	endBatchStmt                  *sql.Stmt
 	eraseApprovalsStmt            *sql.Stmt
+	findBatchByKeyStmt            *sql.Stmt
 	findIdentityStmt              *sql.Stmt
 	findInvitationStmt            *sql.Stmt
 	findKeyStmt                   *sql.Stmt
@@ -1514,6 +1697,8 @@ type Queries struct {
 	freeKeyStmt                   *sql.Stmt
 	getApprovalStmt               *sql.Stmt
 	getBaseStmt                   *sql.Stmt
+	getBatchStmt                  *sql.Stmt
+	getBatchProgressStmt          *sql.Stmt
 	getContentStmt                *sql.Stmt
 	getContextStmt                *sql.Stmt
 	getDisturbancesStmt           *sql.Stmt
@@ -1538,13 +1723,18 @@ type Queries struct {
 	hasRowsStmt                   *sql.Stmt
 	holdBaseStmt                  *sql.Stmt
 	holdThreadStmt                *sql.Stmt
+	holdWaitingRunStmt            *sql.Stmt
 	leaseBaseStmt                 *sql.Stmt
+	leaseBatchStmt                *sql.Stmt
 	leaveThreadStmt               *sql.Stmt
 	listApprovalsStmt             *sql.Stmt
 	listApprovalsByStatusStmt     *sql.Stmt
 	listApprovalsOfRunStmt        *sql.Stmt
 	listAuditEntriesStmt          *sql.Stmt
 	listBasesStmt                 *sql.Stmt
+	listBatchRowsStmt             *sql.Stmt
+	listBatchRowsOfStmt           *sql.Stmt
+	listBatchesStmt               *sql.Stmt
 	listDocumentsStmt             *sql.Stmt
 	listDraftsStmt                *sql.Stmt
 	listInvitationsStmt           *sql.Stmt
@@ -1572,17 +1762,21 @@ type Queries struct {
 	listTurnsStmt                 *sql.Stmt
 	listUntakenEventsStmt         *sql.Stmt
 	listVersionsStmt              *sql.Stmt
+	lockBatchStmt                 *sql.Stmt
 	lockMembersStmt               *sql.Stmt
 	lockProfileStmt               *sql.Stmt
 	lockThreadOfRunStmt           *sql.Stmt
 	lockUserStmt                  *sql.Stmt
 	markFileStmt                  *sql.Stmt
 	maskStepStmt                  *sql.Stmt
+	moveBatchRowsStmt             *sql.Stmt
 	nextRevisionStmt              *sql.Stmt
 	openAccountStmt               *sql.Stmt
 	putFileStmt                   *sql.Stmt
 	queueDocumentStmt             *sql.Stmt
+	releaseBatchStmt              *sql.Stmt
 	releaseRunStmt                *sql.Stmt
+	reopenBatchStmt               *sql.Stmt
 	reserveStmt                   *sql.Stmt
 	retireLatestStmt              *sql.Stmt
 	reviveRunStmt                 *sql.Stmt
@@ -1604,17 +1798,21 @@ type Queries struct {
 	setSyncedStmt                 *sql.Stmt
 	setTroubleStmt                *sql.Stmt
 	setUploadStmt                 *sql.Stmt
+	settleBatchRowStmt            *sql.Stmt
 	settleDocumentStmt            *sql.Stmt
 	settleRunStmt                 *sql.Stmt
 	settleSettingStmt             *sql.Stmt
 	signalRunStmt                 *sql.Stmt
 	stampSecretsStmt              *sql.Stmt
+	stopBatchStmt                 *sql.Stmt
 	sumCostStmt                   *sql.Stmt
 	sumReservedStmt               *sql.Stmt
 	takeEventStmt                 *sql.Stmt
+	tallyBatchStmt                *sql.Stmt
 	touchTableStmt                *sql.Stmt
 	unreserveStmt                 *sql.Stmt
 	unreserveRunStmt              *sql.Stmt
+	wakeBatchRowStmt              *sql.Stmt
 	withdrawApprovalsStmt         *sql.Stmt
 }
 
@@ -1624,6 +1822,8 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		tx:                            tx,
 		addApprovalStmt:               q.addApprovalStmt,
 		addAuditEntryStmt:             q.addAuditEntryStmt,
+		addBatchStmt:                  q.addBatchStmt,
+		addBatchRowStmt:               q.addBatchRowStmt,
 		addDoubtStmt:                  q.addDoubtStmt,
 		addEventStmt:                  q.addEventStmt,
 		addGuessStmt:                  q.addGuessStmt,
@@ -1643,6 +1843,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		beatStmt:                      q.beatStmt,
 		cancelRunStmt:                 q.cancelRunStmt,
 		chargeStmt:                    q.chargeStmt,
+		claimBatchRowStmt:             q.claimBatchRowStmt,
 		claimRunStmt:                  q.claimRunStmt,
 		closeApprovalStmt:             q.closeApprovalStmt,
 		countDocumentsStmt:            q.countDocumentsStmt,
@@ -1653,6 +1854,8 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		countOwnersStmt:               q.countOwnersStmt,
 		countUntakenEventsStmt:        q.countUntakenEventsStmt,
 		deleteBaseStmt:                q.deleteBaseStmt,
+		deleteBatchStmt:               q.deleteBatchStmt,
+		deleteBatchRowsStmt:           q.deleteBatchRowsStmt,
 		deleteContentStmt:             q.deleteContentStmt,
 		deleteDocumentStmt:            q.deleteDocumentStmt,
 		deleteDoubtStmt:               q.deleteDoubtStmt,
@@ -1682,7 +1885,9 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		deleteUploadStmt:              q.deleteUploadStmt,
 		dequeueRunStmt:                q.dequeueRunStmt,
 		doomBaseStmt:                  q.doomBaseStmt,
+		endBatchStmt:                  q.endBatchStmt,
 		eraseApprovalsStmt:            q.eraseApprovalsStmt,
+		findBatchByKeyStmt:            q.findBatchByKeyStmt,
 		findIdentityStmt:              q.findIdentityStmt,
 		findInvitationStmt:            q.findInvitationStmt,
 		findKeyStmt:                   q.findKeyStmt,
@@ -1692,6 +1897,8 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		freeKeyStmt:                   q.freeKeyStmt,
 		getApprovalStmt:               q.getApprovalStmt,
 		getBaseStmt:                   q.getBaseStmt,
+		getBatchStmt:                  q.getBatchStmt,
+		getBatchProgressStmt:          q.getBatchProgressStmt,
 		getContentStmt:                q.getContentStmt,
 		getContextStmt:                q.getContextStmt,
 		getDisturbancesStmt:           q.getDisturbancesStmt,
@@ -1716,13 +1923,18 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		hasRowsStmt:                   q.hasRowsStmt,
 		holdBaseStmt:                  q.holdBaseStmt,
 		holdThreadStmt:                q.holdThreadStmt,
+		holdWaitingRunStmt:            q.holdWaitingRunStmt,
 		leaseBaseStmt:                 q.leaseBaseStmt,
+		leaseBatchStmt:                q.leaseBatchStmt,
 		leaveThreadStmt:               q.leaveThreadStmt,
 		listApprovalsStmt:             q.listApprovalsStmt,
 		listApprovalsByStatusStmt:     q.listApprovalsByStatusStmt,
 		listApprovalsOfRunStmt:        q.listApprovalsOfRunStmt,
 		listAuditEntriesStmt:          q.listAuditEntriesStmt,
 		listBasesStmt:                 q.listBasesStmt,
+		listBatchRowsStmt:             q.listBatchRowsStmt,
+		listBatchRowsOfStmt:           q.listBatchRowsOfStmt,
+		listBatchesStmt:               q.listBatchesStmt,
 		listDocumentsStmt:             q.listDocumentsStmt,
 		listDraftsStmt:                q.listDraftsStmt,
 		listInvitationsStmt:           q.listInvitationsStmt,
@@ -1750,17 +1962,21 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		listTurnsStmt:                 q.listTurnsStmt,
 		listUntakenEventsStmt:         q.listUntakenEventsStmt,
 		listVersionsStmt:              q.listVersionsStmt,
+		lockBatchStmt:                 q.lockBatchStmt,
 		lockMembersStmt:               q.lockMembersStmt,
 		lockProfileStmt:               q.lockProfileStmt,
 		lockThreadOfRunStmt:           q.lockThreadOfRunStmt,
 		lockUserStmt:                  q.lockUserStmt,
 		markFileStmt:                  q.markFileStmt,
 		maskStepStmt:                  q.maskStepStmt,
+		moveBatchRowsStmt:             q.moveBatchRowsStmt,
 		nextRevisionStmt:              q.nextRevisionStmt,
 		openAccountStmt:               q.openAccountStmt,
 		putFileStmt:                   q.putFileStmt,
 		queueDocumentStmt:             q.queueDocumentStmt,
+		releaseBatchStmt:              q.releaseBatchStmt,
 		releaseRunStmt:                q.releaseRunStmt,
+		reopenBatchStmt:               q.reopenBatchStmt,
 		reserveStmt:                   q.reserveStmt,
 		retireLatestStmt:              q.retireLatestStmt,
 		reviveRunStmt:                 q.reviveRunStmt,
@@ -1782,17 +1998,21 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		setSyncedStmt:                 q.setSyncedStmt,
 		setTroubleStmt:                q.setTroubleStmt,
 		setUploadStmt:                 q.setUploadStmt,
+		settleBatchRowStmt:            q.settleBatchRowStmt,
 		settleDocumentStmt:            q.settleDocumentStmt,
 		settleRunStmt:                 q.settleRunStmt,
 		settleSettingStmt:             q.settleSettingStmt,
 		signalRunStmt:                 q.signalRunStmt,
 		stampSecretsStmt:              q.stampSecretsStmt,
+		stopBatchStmt:                 q.stopBatchStmt,
 		sumCostStmt:                   q.sumCostStmt,
 		sumReservedStmt:               q.sumReservedStmt,
 		takeEventStmt:                 q.takeEventStmt,
+		tallyBatchStmt:                q.tallyBatchStmt,
 		touchTableStmt:                q.touchTableStmt,
 		unreserveStmt:                 q.unreserveStmt,
 		unreserveRunStmt:              q.unreserveRunStmt,
+		wakeBatchRowStmt:              q.wakeBatchRowStmt,
 		withdrawApprovalsStmt:         q.withdrawApprovalsStmt,
 	}
 }

@@ -73,12 +73,13 @@ func (q *Queries) DeleteKeysOf(ctx context.Context, project string, maker string
 }
 
 const findKey = `-- name: FindKey :one
-SELECT k.project, k.name, k.scopes, k.expires, k.maker, m.role AS maker_role
+SELECT k.id, k.project, k.name, k.scopes, k.expires, k.maker, m.role AS maker_role
 FROM api_keys k LEFT JOIN members m ON m.project = k.project AND m.email = k.maker
 WHERE k.digest = $1
 `
 
 type FindKeyRow struct {
+	ID        string
 	Project   string
 	Name      string
 	Scopes    string
@@ -91,6 +92,7 @@ func (q *Queries) FindKey(ctx context.Context, digest []byte) (FindKeyRow, error
 	row := q.queryRow(ctx, q.findKeyStmt, findKey, digest)
 	var i FindKeyRow
 	err := row.Scan(
+		&i.ID,
 		&i.Project,
 		&i.Name,
 		&i.Scopes,

@@ -59,6 +59,37 @@ type Basis struct {
 	Problems  []byte
 }
 
+type Batch struct {
+	ID             string
+	Project        string
+	Target         string
+	IdempotencyKey sql.NullString
+	Plan           []byte
+	Round          int64
+	Stopped        bool
+	Worker         string
+	Lease          int64
+	Total          int64
+	Done           int64
+	Failed         int64
+	Cancelled      int64
+	InputTokens    int64
+	OutputTokens   int64
+	Cost           int64
+	Created        int64
+	Ended          sql.NullInt64
+}
+
+type BatchRow struct {
+	Batch  string
+	Number int64
+	Status string
+	Run    string
+	Again  bool
+	Cells  []byte
+	Result []byte
+}
+
 type Document struct {
 	Project  string
 	Base     string
