@@ -150,10 +150,9 @@ func TestBatchIsRefusedBeforeAnyRun(t *testing.T) {
 	sheet := func(order string) string {
 		return `<worksheet><sheetData><row><c t="str"><v>order</v></c></row><row><c t="str"><v>` + order + `</v></c></row></sheetData></worksheet>`
 	}
-	book := documenttest.Office("_rels/.rels", documenttest.Links("officeDocument", "xl/workbook.xml"),
-		"xl/workbook.xml", `<workbook><sheets><sheet name="May" id="a"/><sheet name="June" id="b"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels", `<Relationships><Relationship Id="a" Type="x/worksheet" Target="a.xml"/>`+
-			`<Relationship Id="b" Type="x/worksheet" Target="b.xml"/></Relationships>`,
+	book := documenttest.Office(
+		"xl/workbook.xml", `<workbook><sheets><sheet name="May" r:id="a.xml"/><sheet name="June" r:id="b.xml"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels", documenttest.Links("worksheet", "a.xml", "worksheet", "b.xml"),
 		"xl/a.xml", sheet("A1"), "xl/b.xml", sheet("B2"))
 	for _, c := range []struct {
 		target, file string

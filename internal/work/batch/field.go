@@ -65,7 +65,7 @@ var truths = map[string]string{"true": "true", "yes": "true", "1": "true", "fals
 // convert returns a cell as JSON, or nil to leave the field out. Its error completes "the column …".
 func (f field) convert(cell, decimal string) (json.RawMessage, error) {
 	switch truth := truths[strings.ToLower(cell)]; {
-	case f.Types == nil:
+	case len(f.Types) == 0:
 	case cell == "" && !f.Required:
 		return nil, nil
 	case cell == "" && f.takes("null"):
