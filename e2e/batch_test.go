@@ -174,7 +174,7 @@ func TestBatchIsRefusedBeforeAnyRun(t *testing.T) {
 		{"tool/refund", ordersFile(2), object{"test": true, "confirm": true}, 422, "cannot be simulated"},
 		{"agent/support", ordersFile(2), nil, 422, "--input"},
 		{"agent/support", ordersFile(2), object{"input": "{{amuont}}"}, 422, `did you mean "amount"`},
-		{"prompt/greet", "nmae\nAnn\n", nil, 422, "needs the variable name"},
+		{"prompt/greet", "nam\nAnn\n", nil, 422, "needs the variable name"},
 		{"model/main", ordersFile(2), nil, 404, "not a batch's target"},
 	} {
 		postBatch(w.Client, c.target, c.file, c.options).Refused(c.status, c.phrase)

@@ -49,7 +49,7 @@ var errNoFile = errors.New("there is no file here; send one in the multipart fie
 func (in *createBatchInput) readJSON(body io.Reader) (err error) {
 	if err := jsonv2.UnmarshalRead(body, &in.sent, jsonv2.RejectUnknownMembers(true)); err != nil {
 		return fmt.Errorf(`the body is neither multipart nor JSON like {"target": …, "file_name": …, "file_content": …}: %w`, err)
-	} else if in.sent.Content == "" {
+	} else if in.sent.Content+in.sent.Name == "" {
 		return errNoFile
 	}
 	in.file.Name = in.sent.Name
