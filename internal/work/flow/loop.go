@@ -108,13 +108,21 @@ func (l *loop) run(ctx context.Context, s run.Scope, w walk, in []arrival) (all 
 		var o outcome
 		o, err = l.body.run(ctx, s.At(strconv.Itoa(round)), w, in)
 		all.events, w, in = append(all.events, o.events...), w.after(o.events), nil
+		// An edge out is followed when the loop is over, with what it carried in the last round that took it.
+		all.next = slices.DeleteFunc(all.next, func(earlier arrival) bool { return takes(o.next, earlier.edge) })
 		for _, a := range o.next {
-			if slices.Contains(l.back, a.edge) {
-				taken[a.edge], in = taken[a.edge]+1, append(in, a)
-			} else { // followed when the loop is over, with what it last carried
-				all.next = append(slices.DeleteFunc(all.next, func(earlier arrival) bool { return earlier.edge == a.edge }), a)
+			if !slices.Contains(l.back, a.edge) {
+				all.next = append(all.next, a)
+				continue
+			} else if !takes(in, a.edge) { // once a round, though several calls of an agent may take it
+				taken[a.edge]++
 			}
+			in = append(in, a)
 		}
 	}
 	return all, err
+}
+
+func takes(arrivals []arrival, e *Edge) bool {
+	return slices.ContainsFunc(arrivals, func(a arrival) bool { return a.edge == e })
 }
