@@ -33,6 +33,10 @@ edges:
   - {from: agent, to: end}
   - {from: agent, to: order, branch: look}
   - {from: order, to: end}`, "A1\n\nB2"},
+
+		"an output that is said on one of two ways to a join counts once": {`
+nodes: {say: {type: say}}
+edges: [{from: start, to: say}, {from: start, to: end}, {from: say, to: end}]`, "go"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, apptest.SQLite(t), apptest.Clerk)

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -24,13 +25,23 @@ type message struct {
 // saying is one node's output. The nodes that hand their input on share it.
 type saying struct {
 	run.Result
-	delivered bool // so end need not say it
+	delivered bool    // so end need not say it
+	copied    *saying // the same output, before a say node delivered it
 	// From a split, for its merge: what each part gave, and what was split.
 	parts []json.RawMessage
 	whole json.RawMessage
 }
 
 func sayingOf(value json.RawMessage) *saying { return &saying{Result: run.Result{Output: value}} }
+
+func (s *saying) origin() *saying { return cmp.Or(s.copied, s) }
+
+// told returns a copy that has been delivered, since other branches may be reading s.
+func (s *saying) told() *saying {
+	told := *s
+	told.delivered, told.copied = true, s.origin()
+	return &told
+}
 
 // with returns the message with another value.
 func (m message) with(value json.RawMessage) message {
@@ -46,8 +57,11 @@ func join(arrivals []arrival) (m message, all []*saying) {
 	}
 	slices.SortStableFunc(arrivals, func(a, b arrival) int { return byIndex(a.edge, b.edge) })
 	for _, a := range arrivals {
-		if m.gather(a.message); !slices.Contains(all, a.saying) {
+		m.gather(a.message)
+		if i := slices.IndexFunc(all, func(s *saying) bool { return s.origin() == a.origin() }); i < 0 {
 			all = append(all, a.saying)
+		} else if a.delivered {
+			all[i] = a.saying
 		}
 	}
 	if m.saying = sayingOf(nil); len(all) == 1 {

@@ -145,8 +145,7 @@ func (v *visit) conclude(s run.Scope, r result) (message, event) {
 	if !n.passes() {
 		out.saying = &r.saying
 	} else if is[*sayNode](n) && template.Plain(r.Output) == template.Plain(out.Output) { // or end would say it again
-		out.saying = new(*out.saying)
-		out.delivered = true
+		out.saying = out.told()
 	}
 	if r.files != nil {
 		out.files = r.files
