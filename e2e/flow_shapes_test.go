@@ -37,6 +37,14 @@ edges:
 		"an output that is said on one of two ways to a join counts once": {`
 nodes: {say: {type: say}}
 edges: [{from: start, to: say}, {from: start, to: end}, {from: say, to: end}]`, "go"},
+
+		"a node that sees all sees each round in order": {`
+nodes:
+  more: {type: set, input: "{{input}}!"}
+  note: {type: merge}
+  read: {type: agent, use: support, sees: {messages: all}}
+edges: [{from: start, to: more}, {from: more, to: note}, {from: note, to: more, max: 1}, {from: note, to: read}, {from: read, to: end}]`,
+			`You said: <data name="start">go</data>` + "\n\n" + `<data name="note">go!</data>` + "\n\n" + `<data name="note">go!!</data>`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, apptest.SQLite(t), apptest.Clerk)

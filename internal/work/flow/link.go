@@ -125,7 +125,8 @@ func (p *planner) checkEnds() {
 		n := &f.Nodes[i].Value
 		if n.holder != nil && is[*agentNode](n.holder) {
 			continue
-		} else if n.edges == nil {
+		}
+		if n.edges == nil {
 			p.fail(p.of(n), "is a dead end; add an edge from it to end, or to another node")
 		} else if !leads[n] && !slices.ContainsFunc(f.Nodes, func(m schema.Member[Node]) bool { return m.Value.edges == nil }) {
 			p.fail(p.of(n), "never leads to end; add an edge out of its loop")

@@ -3,6 +3,7 @@ package flow
 import (
 	"bytes"
 	"encoding/json"
+	"iter"
 	"maps"
 	"slices"
 
@@ -52,8 +53,8 @@ func onlyWrites(events []event) (left []event) {
 // memory is the sum of some events. It never changes.
 type memory struct {
 	nodes, scratchpad, context template.Values
-	messages                   []event
-	failure                    json.RawMessage // the latest
+	messages                   iter.Seq2[string, event] // by path
+	failure                    json.RawMessage          // the latest
 }
 
 func newMemory() *memory {
@@ -64,13 +65,10 @@ func (m *memory) after(events []event) *memory {
 	if len(events) == 0 {
 		return m
 	}
-	next := &memory{maps.Clone(m.nodes), maps.Clone(m.scratchpad), maps.Clone(m.context), slices.Clip(m.messages), m.failure}
+	next := &memory{maps.Clone(m.nodes), maps.Clone(m.scratchpad), maps.Clone(m.context), withMessages(m.messages, events), m.failure}
 	for _, e := range events {
 		if e.node != "" {
 			next.nodes[e.node] = template.Values{"output": orNull(e.output)}
-		}
-		if e.message {
-			next.messages = append(next.messages, e)
 		}
 		if e.failure != nil {
 			next.failure = e.failure
@@ -84,6 +82,25 @@ func (m *memory) after(events []event) *memory {
 		}
 	}
 	return next
+}
+
+// withMessages adds the messages among some events to earlier ones, if any. It copies nothing, since each round of
+// a loop would copy all the rounds before it.
+func withMessages(earlier iter.Seq2[string, event], events []event) iter.Seq2[string, event] {
+	return func(yield func(string, event) bool) {
+		if earlier != nil {
+			for path, e := range earlier {
+				if !yield(path, e) {
+					return
+				}
+			}
+		}
+		for _, e := range events {
+			if e.message && !yield(e.path, e) {
+				return
+			}
+		}
+	}
 }
 
 func (w write) apply(keys template.Values) {
