@@ -133,7 +133,7 @@ func splitOf(g generator, body func(generator) piece, fields object) piece {
 			if states = append(states, s.branch()); inTurn && i > 0 {
 				states[i].latest = states[i-1].latest
 			}
-			outputs = append(outputs, *part.run(states[i], new(item + *in)))
+			outputs = append(outputs, *part.run(states[i], new(item+*in)))
 		}
 		if s.finish(merge); fails {
 			outputs = []string{*continued(in)}
