@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -77,4 +78,20 @@ func TestANodeOverridesItsAgent(t *testing.T) {
 	contains(t, other.Last().System(), "Known: 7")
 	lacks(t, "what the model saw, or the trace", other.Last().Body+w.events(run), "4111 1111")
 	equal(t, "calls of the agent's own model", len(w.model.Requests()), 0)
+}
+
+func TestABranchsChangesAreNeitherHiddenNorLost(t *testing.T) {
+	t.Parallel()
+	const pay = "pay: {type: tool, use: refund, approval: free, with: {order: A1, amount: 5}}"
+	w := withFlows(t, apptest.SQLite(t), func(r request) reply {
+		if results := r.Results(); results != nil && results[0] == "Booked." {
+			return reply{Status: http.StatusBadRequest}
+		}
+		return apptest.Obedient(r)
+	}, drawn("f", "g: {type: agent, use: support, on_error: continue, branches: {half: {}, book: {}}}, bad: {type: process}, now: {type: resolve, result: Booked.}, "+
+		pay+", "+strings.Replace(pay, "pay", "later", 1),
+		"start g end", "{from: g, to: pay, branch: half}", "pay bad", "{from: g, to: now, branch: book}", "now later"))
+	concluded(t, w.Run(calling("half", "{}")), "no files", "do not repeat the call")
+	concluded(t, w.Run(calling("book", "{}")))
+	equal(t, "refunds", len(w.shop.Changes()), 2)
 }

@@ -152,3 +152,38 @@ func TestARetryAsksAgainWhatTheFailureWithdrew(t *testing.T) {
 	w.Run(say("hello"))
 	equal(t, "the thread", w.model.Last().Said("assistant"), []string{"A1\n\nA1 is shipped"})
 }
+
+func TestAFailedSplitLeavesNobodyDeciding(t *testing.T) {
+	t.Parallel()
+	w := withFlows(t, apptest.SQLite(t), apptest.Clerk, payTwice, drawn("f", `s: {type: split, by: words, size: 1, parallel: 1, on_error: continue},
+		r: {type: router}, q: {type: ask, message: Go}, p: {type: tool, use: pay, approval: free}, bad: {type: process}, m: {type: merge}, n: {type: wait, event: e}`,
+		"start s r", `{from: r, to: q, when: "input == 'ask'"}`, `{from: r, to: p, when: "input == 'pay'"}`, "{from: r, to: bad, default: true}",
+		"q m", "p m", "bad m n end"))
+	w.shop.Handle("/first", apptest.Drop)
+	run := w.Run(toFlow("f", "ask pay fail"))
+	lacks(t, "the trace, while a change is in doubt", strings.Join(trace(w.Client, run.ID), "\n"), "/s failed")
+	requests := w.Pending(run.ID)
+	contains(t, requests[1].Reason, "outcome is unknown")
+	equal(t, "status", w.Deny(requests[1], "").Status, "waiting")
+	equal(t, "the other part's question", statusOf(w.Client, requests[0]), "cancelled")
+}
+
+func TestAnAgentsRetryDoesNotAskWhatWasDenied(t *testing.T) {
+	t.Parallel()
+	w := withFlows(t, apptest.SQLite(t), apptest.Replies(reply{Calls: []call{{Name: "refund", Arguments: refundBody("A1", 5)}}}),
+		"{kind: agent, name: hasty, model: main, max_steps: 2, tools: [refund]}\n---\n",
+		drawn("f", "g: {type: agent, use: hasty, deliver: stream, "+quickly+"}, w: "+wrapping, "start g w end"))
+	failed(t, w.Deny(w.Asked(w.Run(toFlow("f", "pay"))), ""), "max_steps")
+	equal(t, "requests", len(w.Approvals("")), 1)
+}
+
+func TestAnExcuseIsNeverTakenForAnAnswer(t *testing.T) {
+	t.Parallel()
+	const guarded = "g: {type: agent, use: support, guardrails: [rude], deliver: stream}"
+	w := withFlows(t, apptest.SQLite(t), apptest.Clerk, "{kind: guardrail, name: rude, words: {list: [darn]}}\n---\n",
+		drawn("last", guarded, "start g end"), drawn("midway", guarded+", w: "+wrapping, "start g w end"),
+		drawn("outer", "f: {type: flow, use: last, deliver: stream}, w: "+wrapping, "start f w end"))
+	equal(t, "blocked by", w.Run(toFlow("last", "darn")).Blocked, "rude")
+	failed(t, w.Run(toFlow("midway", "darn")), "blocked by guardrail rude")
+	failed(t, w.Run(toFlow("outer", "darn")), "blocked by guardrail rude")
+}

@@ -196,3 +196,32 @@ func TestAFlowHidesContent(t *testing.T) {
 	lacks(t, "the trace or the log", w.events(run)+w.Log.String(), "PRIVATE")
 	retry(w.Client, run.ID).Refused(http.StatusConflict, "hide_content")
 }
+
+func TestOutsideContentCannotChooseWhatASinkOverwrites(t *testing.T) {
+	t.Parallel()
+	w, dir := withShelf(t, apptest.SQLite(t), "")
+	withPolicies(w, "", shopPolicies[0])
+	writeFile(t, dir, "returns.md", "ours")
+	for _, to := range []string{"shelf", "knowledge/policies"} {
+		send := func(fields string) apptest.Run {
+			w.Apply(drawn("f", "s: {type: sink, use: "+to+", name: '{{input}}.md', "+fields+"}", "start s end", "output: '{{nodes.s.output.name}}'"))
+			return w.Run(attach(toFlow("f", "returns"), object{"text": "outside"}))
+		}
+		concluded(t, send(""), "returns-")
+		request := w.Asked(send("replace: true"))
+		equal(t, "what is asked", string(request.Arguments), `{"overwrite":"returns.md"}`)
+		answered(t, w.Approve(request), "returns.md")
+		answered(t, send("replace: true, waive_outside_content: true"), "returns.md")
+	}
+}
+
+func TestAHooksSenderIsShownNoPassages(t *testing.T) {
+	t.Parallel()
+	w := withPolicies(withFlows(t, apptest.SQLite(t), apptest.Replies(reply{Text: "Received."})), "", shopPolicies...)
+	w.SetSecret("HOOK", "a-token-for-the-hook")
+	w.Apply(drawn("f", "k: {type: knowledge, use: policies}, p: {type: prompt, use: echo, sees: {documents: true}}", "start k p end",
+		`trigger: {type: webhook, token: "{{secrets.HOOK}}"}`))
+	answer := w.As("").With("x-api-token", "a-token-for-the-hook").Do("POST /hooks/default/f?wait=true", object{"input_message": "refund"})
+	lacks(t, "the answer", answer.Body, "30 days")
+	contains(t, w.Get(apptest.Decode[apptest.Run](answer).ID).Citations[0].Passage, "30 days")
+}

@@ -112,6 +112,8 @@ func TestWhatFlowsGive(t *testing.T) {
 		{"a named node's message", "a: " + wrapping + ", b: " + wrapping + ", p: {type: prompt, use: echo, sees: {messages: a}}", []string{"start a b p end"}, "x", "You said: <x>"},
 		{"all messages and the rest", "a: {type: tool, use: wrap, store: {scratchpad: k}}, p: {type: prompt, use: echo, sees: {messages: all, scratchpad: true}}",
 			[]string{"start a p end"}, "x", "You said: <data name=\"start\">x</data>\n\n<data name=\"a\"><x></data>\n\n<data name=\"scratchpad\">{\"k\":\"<x>\"}</data>"},
+		{"a condition on JSON that is text", "r: {type: router}, a: {type: set, input: large}", []string{"start r", "{from: r, to: end, default: true}",
+			`{from: r, to: a, when: "input.total > 9 && nodes.start.output.total > 9"}`, "a end"}, "```json\n{\"total\": 10}\n```", "large"},
 		{"text like a template", "a: " + wrapping + ", s: {type: say}", []string{"start a s end"}, "{{metadata}}", "<{{metadata}}>"},
 	}
 	w := withFlows(t, apptest.SQLite(t), apptest.Clerk, `
@@ -166,6 +168,7 @@ func TestCheckFindsWhatIsWrongWithAFlow(t *testing.T) {
 		{"g: {type: agent, use: support, branches: {t: {routes: [refnud]}}}, z: {type: resolve}", []string{"start g end", branch}, "support has no tool named refnud"},
 		{"end: {type: say}", []string{"start end"}, "is built in"},
 		{"a: {type: sink, use: knowledge/k, name: ../x}", []string{"start a end"}, "not a path within"},
+		{"a: {type: process, mask: [email]}, b: {type: prompt, use: echo, sees: {files: true}}", []string{"start a b end"}, "what a has masked"},
 		{"a: {type: wait}", []string{"start a end"}, "needs for, until or event"},
 	} {
 		answer := w.Do("POST /api/v1/apply", drawn("f", c.nodes, c.routes...))

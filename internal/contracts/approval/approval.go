@@ -5,9 +5,9 @@ package approval
 import (
 	"context"
 	"encoding/json"
-	"path"
-	"slices"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/riverqueue/river"
 
@@ -107,18 +107,6 @@ const (
 	answerKind = "answer"
 )
 
-// Awaited lists the steps that have asked at and below s, and have no answer yet.
-func Awaited(s run.Scope) []*run.Step {
-	answered := map[string]bool{}
-	steps := s.Steps(func(step *run.Step) bool {
-		if step.Kind == answerKind {
-			answered[path.Dir(step.Path)] = true
-		}
-		return step.Kind == askKind
-	})
-	return slices.DeleteFunc(steps, func(step *run.Step) bool { return answered[path.Dir(step.Path)] })
-}
-
 type asked struct {
 	ID     string `json:"approval"`
 	Reason string `json:"reason"`
@@ -137,17 +125,7 @@ func Ask(ctx context.Context, s run.Scope, q Question) (outcome Outcome, err err
 		return outcome, err
 	}
 	decision, err := s.At("answer").Note(ctx, answerKind, q.Tool.String(), func(step *run.Step) error {
-		var a asked
-		if err := schema.Unmarshal(request.Output, &a); err != nil {
-			return err
-		}
-		var row query.Approval
-		err := s.Database(func(ctx context.Context, d *db.DB) (err error) {
-			if row, err = d.Read.GetApproval(ctx, s.Request().Project, a.ID); db.Missing(err) { // not committed yet
-				row.Status, err = string(Pending), nil
-			}
-			return err
-		})
+		row, err := lookUp(s, request)
 		if err != nil {
 			return err
 		} else if Status(row.Status) == Pending {
@@ -168,6 +146,18 @@ func Ask(ctx context.Context, s run.Scope, q Question) (outcome Outcome, err err
 	}
 	outcome.Shown = request.Input
 	return outcome, err
+}
+
+func idOf(ask *run.Step) string { return gjson.GetBytes(ask.Output, "approval").Str }
+
+func lookUp(s run.Scope, ask *run.Step) (row query.Approval, err error) {
+	err = s.Database(func(ctx context.Context, d *db.DB) (err error) {
+		if row, err = d.Read.GetApproval(ctx, s.Request().Project, idOf(ask)); db.Missing(err) { // not committed yet
+			row.Status, err = string(Pending), nil
+		}
+		return err
+	})
+	return row, err
 }
 
 // open stores a request, with the jobs that announce it and expire it.

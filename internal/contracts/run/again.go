@@ -55,24 +55,23 @@ func (x *execution) reopening(failures ...string) (paths []string, err error) {
 		}
 		paths, queue = append(paths, step.Path), append(queue, step.Causes...)
 		// A step that failed by itself may have been misled by any of its parts, such as a model's answer.
-		if parts := x.within(step.Path); step.Causes == nil && !slices.ContainsFunc(parts, x.lasts) {
+		parts := slices.DeleteFunc(x.within(step.Path), func(part *Step) bool { return part == step || part.Kind == retryKind })
+		if step.Causes == nil && !slices.ContainsFunc(parts, x.lasts) {
 			for _, part := range parts {
-				if part.Kind != retryKind && part != step {
-					paths = append(paths, part.Path)
-				}
+				paths = append(paths, part.Path)
 			}
 		}
 	}
 	return paths, nil
 }
 
-// lasts reports whether a step may have left a change in the world.
+// lasts reports whether a step may have left a change in the world, or holds a refusal that stands.
 func (x *execution) lasts(step *Step) bool {
 	if step.Kind == IntentKind {
 		change := x.journal[path.Dir(step.Path)]
 		return change == nil || change.Status == reopened
 	}
-	return step.Changed
+	return step.Changed || step.Final
 }
 
 func (x *execution) reopen(retry *Step) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"path"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -97,6 +98,16 @@ func (x *execution) note(step *Step) {
 	}
 }
 
+// noteBegun readies [Scope.Resumed], before the executor is called again.
+func (x *execution) noteBegun() {
+	x.begun = map[string]bool{}
+	for at := range x.journal {
+		for above := path.Dir(at); len(above) > 1 && !x.begun[above]; above = path.Dir(above) {
+			x.begun[above] = true
+		}
+	}
+}
+
 // within returns the latest attempts at and below a path, oldest first. Few runs ask, so the index is made then.
 func (x *execution) within(top string) []*Step {
 	if x.below == nil {
@@ -167,7 +178,9 @@ func (x *execution) run() {
 			result, err = x.Executors[x.target.Kind].Execute(ctx, Scope{x: x}, x.target)
 			return err
 		})
-		again = errors.Is(x.finish(result, err), errSignalled)
+		if again = errors.Is(x.finish(result, err), errSignalled); again {
+			x.noteBegun()
+		}
 	}
 }
 

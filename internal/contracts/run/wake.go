@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"path"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -211,12 +210,7 @@ func (x *execution) load(ctx context.Context) error {
 	}
 	x.paused.Store(paused)
 	x.extended.Store(true)
-	x.begun = map[string]bool{}
-	for _, step := range steps {
-		for above := path.Dir(step.Path); len(above) > 1 && !x.begun[above]; above = path.Dir(above) {
-			x.begun[above] = true
-		}
-	}
 	x.replay(steps...)
+	x.noteBegun()
 	return nil
 }

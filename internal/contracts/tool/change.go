@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"beadle/internal/contracts/approval"
@@ -41,6 +42,12 @@ func Attempted(s run.Scope) bool {
 	return len(s.Steps(func(step *run.Step) bool { return step.Kind == run.IntentKind })) > 0
 }
 
+// unknown names the place at which a person is asked about a change whose outcome is not known.
+const unknown = ":unknown"
+
+// Doubtful reports whether a step that asks for approval is about such a change.
+func Doubtful(ask *run.Step) bool { return strings.Contains(ask.Path, "/"+unknown+"/") }
+
 // Change makes a change, as steps at and below s, and never twice by accident. The intent is on disk
 // before anything is sent, so a replay that finds an intent with no result knows that the outcome is
 // unknown. Then, as when a connection drops, a person decides whether to send it again.
@@ -51,7 +58,7 @@ func (in Invocation) Change(ctx context.Context, s run.Scope, change Change) (*r
 	step, err := in.send(ctx, at, change, key, 0)
 	for resends := 1; run.IsUncertain(err); resends++ {
 		if !change.Idempotent || resends > freeResends {
-			if err := in.askToResend(ctx, at.At(":unknown"), change, err); err != nil {
+			if err := in.askToResend(ctx, at.At(unknown), change, err); err != nil {
 				return nil, err
 			}
 		}

@@ -78,6 +78,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 	}
+	result.Citations = nil // which quote documents that the sender has no right to
 	doc, err := schema.Marshal(&result)
 	if err == nil {
 		w.Header().Set("Content-Type", "application/json")

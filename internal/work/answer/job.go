@@ -24,7 +24,8 @@ type Job struct {
 	// Files says that it is shown the request's files.
 	Files bool
 
-	// These come from a flow.
+	// These come from a flow. Interim says that other nodes will take the answer, even if it is said aloud.
+	Interim bool
 	History []model.Message
 	Roots   template.Values
 	// Rule is one more instruction, from a caller that will judge the answer by it, even one that was cut short.

@@ -33,11 +33,12 @@ type Voice struct {
 	aloud   bool
 	files   bool
 	judged  bool
+	final   bool // only the user gets the answer
 }
 
 // Voice begins a job of def's.
 func (o *Options) Voice(c *definition.Catalog, def *definition.Definition, job Job) (v *Voice, err error) {
-	v = &Voice{options: o, def: def, aloud: job.Aloud, files: job.Files, judged: job.Rule != ""}
+	v = &Voice{options: o, def: def, aloud: job.Aloud, files: job.Files, judged: job.Rule != "", final: job.Aloud && !job.Interim}
 	if v.models, err = o.models(c); err != nil {
 		return nil, fmt.Errorf("%s: model %w", def.Latest(), err)
 	}
@@ -165,7 +166,7 @@ func (v *Voice) Result(answer model.Answer) (run.Result, error) {
 	switch {
 	case answer.Blocked != "" && !v.chats():
 		return run.Result{}, run.Failure(fmt.Errorf("blocked by guardrail %s: %s", answer.Blocked, text))
-	case answer.Truncated && !v.aloud && !v.judged && v.options.shape == nil:
+	case answer.Truncated && !v.final && !v.judged && v.options.shape == nil:
 		return run.Result{}, run.Failure(errors.New("the answer was cut at its output limit; ask for less"))
 	case v.options.shape != nil:
 		return run.Result{Output: []byte(text)}, nil
@@ -175,7 +176,7 @@ func (v *Voice) Result(answer model.Answer) (run.Result, error) {
 
 // chats reports that a person reads the output. A program or another model must not mistake an excuse
 // for an answer, so it gets an error.
-func (v *Voice) chats() bool { return v.aloud && v.options.shape == nil }
+func (v *Voice) chats() bool { return v.final && v.options.shape == nil }
 
 // Excuse gives Beadle's own words in place of the model's, as the step at s.
 func (v *Voice) Excuse(ctx context.Context, s run.Scope, why guardrail.Verdict) (answer model.Answer, err error) {

@@ -3,6 +3,7 @@ package flow
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -51,11 +52,17 @@ func (a *agentNode) run(ctx context.Context, s run.Scope, v *visit) (r result, e
 	for _, note := range answered.Notes {
 		r.writes = append(r.writes, write{key: note.Key, value: note.Value})
 	}
-	if failed(err) {
+	if r.Citations == nil {
+		r.Citations = a.Sees.cite(s.Catalog(), a.Use, v)
+	}
+	if failed(err) && !run.Recoverable(err) {
 		return r, err
 	}
+	// The model has been told that this work is under way, so it is seen through even if the agent then failed.
 	var later error
-	r.inner, later = b.finish(ctx, s)
+	if r.inner, later = b.finish(ctx, s); errors.Is(later, run.ErrWaiting) {
+		return r, later
+	}
 	return r, run.First([]error{err, later})
 }
 
@@ -108,7 +115,7 @@ func (b *branches) Serve(ctx context.Context, s run.Scope, call agent.Detour) (r
 			}
 		}
 		step.Input, step.Output = w.args, result
-		return err
+		return unfinished(s, err)
 	})
 	if failed(err) {
 		return nil, err

@@ -54,18 +54,25 @@ func (n *askNode) run(ctx context.Context, s run.Scope, v *visit) (result, error
 	if n.Inputs != nil {
 		q.Editable, q.Form = true, n.form.Signature().Parameters
 	}
-	outcome, err := approval.Ask(ctx, s, q)
+	outcome, err := consult(ctx, s, q)
 	switch {
 	case err != nil:
 		return result{}, err
-	case outcome.Status != approval.Approved:
-		return result{}, run.Final(errors.New(outcome.Refusal()))
 	case n.Inputs == nil:
 		return gave(schema.Marshal(outcome.Answer))
 	case outcome.Edited != nil:
 		shown = unmasked(shown, q.Arguments, outcome.Edited)
 	}
 	return gave(n.form.Signature().Accept(s, string(shown)))
+}
+
+// consult puts a question, and fails unless it is approved.
+func consult(ctx context.Context, s run.Scope, q approval.Question) (approval.Outcome, error) {
+	outcome, err := approval.Ask(ctx, s, q)
+	if err == nil && outcome.Status != approval.Approved {
+		err = run.Final(errors.New(outcome.Refusal()))
+	}
+	return outcome, err
 }
 
 // unmasked returns what a person filled in, with the real value behind each that they left as it was shown.

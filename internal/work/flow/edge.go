@@ -2,9 +2,13 @@ package flow
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"strings"
 
+	"beadle/internal/contracts/model"
 	"beadle/internal/ground/condition"
 	"beadle/internal/ground/template"
 )
@@ -47,12 +51,36 @@ func (e *Edge) holds(values func() template.Values) (bool, error) {
 	}
 	holds, err := false, errors.New("it was published under a release that read it differently")
 	if e.when != nil {
-		holds, err = e.when.Holds(values())
+		if holds, err = e.when.Eval(values()); errors.Is(err, condition.ErrMissing) {
+			holds, err = e.when.Holds(structured(values()))
+		}
 	}
 	if err != nil {
 		return false, fmt.Errorf("the condition on the edge to %s cannot be worked out: %w", e.To, err)
 	}
 	return holds, nil
+}
+
+// structured returns the values with each message that is JSON written as text, as a model's may be, read as JSON.
+// A condition on its members would otherwise be false without a word.
+func structured(values template.Values) template.Values {
+	read := func(path ...string) json.RawMessage {
+		value, _ := values.Lookup(path)
+		if text := model.Unfenced(template.Plain(value)); strings.IndexAny(text, "{[") == 0 && json.Valid([]byte(text)) {
+			return json.RawMessage(text)
+		}
+		return value
+	}
+	all := maps.Clone(values)
+	all["input"], all["item"] = read("input"), read("item")
+	all["nodes"] = template.Lazy(func() any {
+		outputs := template.Values{}
+		for name := range values["nodes"].(template.Lazy)().(template.Values) {
+			outputs[name] = template.Values{"output": read("nodes", name, "output")}
+		}
+		return outputs
+	})
+	return all
 }
 
 func (e *Edge) exhausted() error {

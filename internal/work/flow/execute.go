@@ -60,11 +60,9 @@ func execute(ctx context.Context, s run.Scope, def *definition.Definition) (run.
 		return run.Result{}, err
 	}
 	r, err := f.perform(ctx, s, def)
+	err = afterDoubts(s, err)
 	if saved := saveContext(ctx, s, def, r.inner.events); saved != nil && !failed(err) {
 		err = saved
-	}
-	if r.Citations == nil {
-		r.Citations = cite(r.passages)
 	}
 	if r.Then = f.Trigger.Ended(s); s.Request().Thread != "" {
 		r.Turn = turnOf(s, err).Stored()

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"beadle/internal/contracts/document"
-	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/retriever"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/definition"
@@ -64,14 +63,4 @@ func (k *knowledgeNode) run(ctx context.Context, s run.Scope, v *visit) (r resul
 		r.Output, err = schema.Marshal(r.passages)
 	}
 	return r, err
-}
-
-// cite lists the passages that reached end, as those that the answer was written from.
-func cite(passages []retriever.Passage) (citations []run.Citation) {
-	for i, p := range passages {
-		citations = append(citations, run.Citation{
-			Number: i + 1, Knowledge: p.Knowledge, Document: p.Document, Row: p.Row, Page: p.Page, Passage: model.Head(p.Text, run.MaxCited),
-		})
-	}
-	return citations
 }

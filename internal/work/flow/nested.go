@@ -32,7 +32,7 @@ func (w walk) into(s run.Scope, ref definition.Ref, in message) (_ run.Scope, _ 
 		return s, w, fmt.Errorf("%s was published under a release that read it differently; publish it again", def)
 	}
 	outer := w.memory
-	inner := walk{Spec: f, def: def, history: w.history, spent: w.spent, halt: w.halt, memory: sync.OnceValue(func() *memory {
+	inner := walk{Spec: f, def: def, history: w.history, interim: w.interim, spent: w.spent, halt: w.halt, memory: sync.OnceValue(func() *memory {
 		m := *outer()
 		m.nodes, m.messages = template.Values{}, nil
 		return m.after([]event{{node: f.start.name, output: in.Output, message: true}})
@@ -63,7 +63,7 @@ func (w walk) enter(ctx context.Context, s run.Scope, ref definition.Ref, node s
 		if err != nil {
 			return r, run.Failure(fmt.Errorf("output: %w", err))
 		}
-		out.saying = &saying{Result: run.Result{Output: output, Citations: out.Citations}}
+		out.saying = sayingOf(output)
 		arrived = []*saying{out.saying}
 	}
 	r.saying, r.files, r.passages = *out.saying, out.files, out.passages
@@ -95,7 +95,9 @@ func (f *flowNode) run(ctx context.Context, s run.Scope, v *visit) (result, erro
 	if err != nil {
 		return result{}, err
 	}
-	return v.enter(ctx, s, f.Use, "", v.in, v.aloud())
+	w := v.walk
+	w.interim = !v.final()
+	return w.enter(ctx, s, f.Use, "", v.in, v.aloud())
 }
 
 var asTool = sync.OnceValue(func() tool.Builtin {

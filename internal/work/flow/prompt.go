@@ -28,6 +28,6 @@ func (p *promptNode) run(ctx context.Context, s run.Scope, v *visit) (r result, 
 		return r, err
 	}
 	r.Result, err = prompt.Perform(ctx, s, p.Use, job)
-	r.delivered = job.Aloud
+	r.delivered, r.Citations = job.Aloud, p.Sees.cite(s.Catalog(), p.Use, v)
 	return r, err
 }

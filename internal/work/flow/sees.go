@@ -7,6 +7,7 @@ import (
 
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"
+	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
 	"beadle/internal/work/answer"
@@ -59,11 +60,16 @@ func (s *sees) check(c checker) {
 	if s.Messages != "" && s.Messages != lastMessage && s.Messages != allMessages {
 		c.at("sees", "messages").reads(s.Messages)
 	}
+	for _, earlier := range c.flow.Nodes {
+		if p, ok := earlier.Value.action.(*processNode); ok && s.Files && p.Mask != nil && c.earlier()[c.flow.nodes[earlier.Key]] {
+			c.At("sees", "files").Errorf("would show the model what %s has masked; use documents, or its output", earlier.Key)
+		}
+	}
 }
 
 // job returns what a prompt or an agent is given. Converses says whether it sees the history by default.
 func (s *sees) job(v *visit, converses bool) (job answer.Job, err error) {
-	job = answer.Job{Input: v.in.Output, Aloud: v.aloud(), Files: s.Files, Roots: v.roots(v.in)}
+	job = answer.Job{Input: v.in.Output, Aloud: v.aloud(), Interim: !v.final(), Files: s.Files, Roots: v.roots(v.in)}
 	var shown []string
 	show := func(name string, path ...string) {
 		value, _ := v.values().Lookup(path)
@@ -107,4 +113,21 @@ var errNoInput = errors.New("its input is empty, so there is nothing to answer; 
 
 func hasInput(s run.Scope, job answer.Job) bool {
 	return strings.TrimSpace(template.Plain(job.Input)) != "" || job.Files && len(s.Request().Files) > 0
+}
+
+// cite lists the passages that a model was shown, as the guardrails of its definition let them through.
+func (s *sees) cite(c *definition.Catalog, ref definition.Ref, v *visit) (citations []run.Citation) {
+	_, veiled, err := definition.Resolve[answer.Veiled](c, ref)
+	if err != nil || !s.Documents {
+		return nil
+	}
+	_, guards := veiled.Veils(c)
+	_, overrides := v.Veils(c)
+	for i, p := range v.in.passages {
+		citations = append(citations, run.Citation{
+			Number: i + 1, Knowledge: p.Knowledge, Document: p.Document, Row: p.Row, Page: p.Page,
+			Passage: model.Head(guards.And(overrides).Mask(p.Text), run.MaxCited),
+		})
+	}
+	return citations
 }

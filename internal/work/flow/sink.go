@@ -28,7 +28,7 @@ type sinkNode struct {
 	calling
 	What    string   `json:"what,omitempty" enum:"message,files" default:"message" doc:"Its input, or each file as it came."`
 	Name    string   `json:"name,omitempty" doc:"A template of the path, which can also use date, time, id, run and file.name. A message's ends in .json unless this has another extension."`
-	Replace bool     `json:"replace,omitempty" doc:"In a connection, overwrite a file of that name. By default, the new one gets another."`
+	Replace bool     `json:"replace,omitempty" doc:"Overwrite a file or a document of that name. By default, the new one gets another."`
 	Tags    []string `json:"tags,omitempty" max:"100" doc:"For a knowledge base, as templates."`
 	ACL     []string `json:"acl,omitempty" max:"100" doc:"For a knowledge base: who may read it, as templates. By default, everyone."`
 }
@@ -101,19 +101,18 @@ func (n *sinkNode) sink(ctx context.Context, s run.Scope, v *visit, f *file) (_ 
 	if err != nil {
 		return nil, err
 	}
-	step, err := s.Do(ctx, "sink", def.String(), func(step *run.Step) error {
-		name, err := n.name(values, f)
+	name, err := n.claim(ctx, s.At(":name"), v, values, f)
+	if err != nil {
+		return nil, err
+	}
+	step, err := s.Do(ctx, "sink", def.String(), func(step *run.Step) (err error) {
 		if f == nil {
 			data = content(name, input)
 		}
 		switch step.Input = schema.Quote(name); {
-		case err != nil:
-			return run.Final(err)
 		case s.Request().Simulate:
 			step.Output = json.RawMessage(tool.Simulated)
 			return nil
-		case s.Request().ReadOnly:
-			return run.Final(errors.New("it stores data, and this run may only read"))
 		case def.Kind == knowledge.KindName:
 			err = n.keep(ctx, s, values, knowledge.Upload{Name: name, Data: data, Text: f == nil && path.Ext(name) != jsonExt})
 		default:
@@ -156,6 +155,6 @@ func (n *sinkNode) write(ctx context.Context, s run.Scope, name string, data []b
 	} else if had, err := files.Read(ctx, name); err == nil && bytes.Equal(had, data) {
 		return name, nil
 	}
-	name = strings.TrimSuffix(name, path.Ext(name)) + "-" + placeID(s) + path.Ext(name)
+	name = beside(name, s)
 	return name, files.Write(ctx, name, data, true)
 }

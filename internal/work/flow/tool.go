@@ -30,8 +30,10 @@ func (k *calling) checkCall(c checker, kinds []string, more ...string) {
 		c.At("use").Use(k.Use, kinds...)
 	}
 	if !k.calls() {
-		if k.Policy != (tool.Policy{}) {
+		if k.Approval != (tool.Rule{}) || k.Waive && !is[*sinkNode](c.node) {
 			c.Errorf("approval and waive_outside_content are for a tool that the node names in use")
+		} else if k.Use != nil {
+			k.Policy.Check(c.Check, *k.Use)
 		}
 		return
 	}

@@ -47,6 +47,9 @@ func (v *visit) aloud() bool {
 	return v.node.Deliver == stream || v.node.Deliver == "" && v.node.last && v.walk.aloud
 }
 
+// final reports whether the node's output is the run's answer, which may then be an excuse.
+func (v *visit) final() bool { return v.node.last && v.walk.aloud && !v.interim }
+
 func (v *visit) fill(doc json.RawMessage) (json.RawMessage, error) {
 	return template.JSON(doc, v.values())
 }
@@ -85,7 +88,7 @@ func settle(ctx context.Context, s run.Scope, kind, source string, work func(*ru
 	worked := false
 	step, err := s.Note(ctx, kind, source, func(step *run.Step) error {
 		worked = true
-		return work(step)
+		return abandon(s, step, work(step))
 	})
 	if err == nil && !worked {
 		err = work(&run.Step{Status: run.Done, Content: run.Content{Next: step.Next}})

@@ -23,8 +23,8 @@ type walk struct {
 	history func() ([]model.Message, error)
 	spent   func(*Edge) bool
 	halt    *halt
-	// aloud says that what reaches end is for the user.
-	aloud bool
+	// aloud says that what reaches end is told to the user, and interim that other nodes take it too.
+	aloud, interim bool
 
 	// In a part, and in a branch:
 	item, part json.RawMessage

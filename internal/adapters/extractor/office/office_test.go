@@ -75,14 +75,14 @@ func TestPPTX(t *testing.T) {
 
 func TestXLSX(t *testing.T) {
 	doc := documenttest.Reads(t, reader, "a.xlsx", documenttest.XLSX(`<sheetData>
-		<row r="1"><c r="B1" t="inlineStr"><is><t>Price list</t></is></c></row>
+		<row r="1"><c r="B1" t="inlineStr"><is><t>Price_x000D__x0020_list_x005F_x0041_</t></is></c></row>
 		<row r="3"><c r="B3" t="s"><v>0</v></c><c t="str"><v>Due</v></c><c t="str"><v>Price</v></c></row>
 		<row><c r="B4" t="s"><v>1</v></c><c s="1"><v>45366</v></c><c s="2"><f>A1</f><v>1234.5</v></c></row>
 		<row><c r="C5"><f>A1</f></c><c t="b"><v>1</v></c></row></sheetData>
 		<mergeCells><mergeCell ref="B1:D1"/><mergeCell ref="B4:B1048576"/></mergeCells>`,
 		`<si><r><t>Reg</t></r><r><t>ion</t></r></si><si><t>東京</t><rPh><t>トウキョウ</t></rPh></si>`,
 		`<numFmts><numFmt numFmtId="164" formatCode="&quot;$&quot;#,##0.00"/></numFmts><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>`),
-		"## Prices\n\nPrice list\n\n| Region | Due | Price |\n| --- | --- | --- |\n| 東京 | 2024-03-15 | $1,234.50 |\n| 東京 |  | TRUE |")
+		"## Prices\n\nPrice list_x0041_\n\n| Region | Due | Price |\n| --- | --- | --- |\n| 東京 | 2024-03-15 | $1,234.50 |\n| 東京 |  | TRUE |")
 	if len(doc.Warnings) != 1 {
 		t.Errorf("a formula with no value gave the warnings %q", doc.Warnings)
 	}

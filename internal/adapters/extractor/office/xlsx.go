@@ -2,6 +2,7 @@ package office
 
 import (
 	"context"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -84,7 +85,7 @@ func (w *workbook) cellText(cell *node, shared []string) string {
 			return w.show(value, cell.number("s"))
 		}
 	}
-	return text
+	return unescaped(text)
 }
 
 // richText leaves out the guides to pronunciation that Japanese Excel keeps beside a text.
@@ -93,5 +94,22 @@ func richText(n *node) string {
 	for _, run := range n.all("r") {
 		texts = append(texts, run.at("t").value())
 	}
-	return strings.ReplaceAll(strings.Join(texts, ""), "_x000D_", "") // how Excel escapes a carriage return
+	return unescaped(strings.Join(texts, ""))
+}
+
+// escape is how Excel writes a control character, and an underscore that would begin such an escape.
+var escape = regexp.MustCompile(`_x00[0-7][0-9A-Fa-f]_`)
+
+// unescaped drops the control characters, such as a carriage return, that are not a tab or a line's end.
+func unescaped(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return escape.ReplaceAllStringFunc(text, func(code string) string {
+		r, _ := strconv.ParseUint(code[2:6], 16, 8)
+		if r < ' ' && r != '\t' && r != '\n' {
+			return ""
+		}
+		return string(rune(r))
+	})
 }

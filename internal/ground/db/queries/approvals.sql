@@ -27,6 +27,9 @@ RETURNING *;
 -- name: WithdrawApprovals :exec
 UPDATE approvals SET status = 'cancelled', decided = $2 WHERE run = $1 AND status = 'pending';
 
+-- name: WithdrawApproval :exec
+UPDATE approvals SET status = 'cancelled', decided = $2 WHERE id = $1 AND status = 'pending';
+
 -- name: EraseApprovals :exec
 UPDATE approvals SET reason = NULL, arguments = NULL, edited = NULL, note = NULL WHERE run = $1;
 

@@ -338,6 +338,15 @@ func (q *Queries) ListApprovalsOfRun(ctx context.Context, arg ListApprovalsOfRun
 	return items, nil
 }
 
+const withdrawApproval = `-- name: WithdrawApproval :exec
+UPDATE approvals SET status = 'cancelled', decided = $2 WHERE id = $1 AND status = 'pending'
+`
+
+func (q *Queries) WithdrawApproval(ctx context.Context, iD string, decided sql.NullInt64) error {
+	_, err := q.exec(ctx, q.withdrawApprovalStmt, withdrawApproval, iD, decided)
+	return err
+}
+
 const withdrawApprovals = `-- name: WithdrawApprovals :exec
 UPDATE approvals SET status = 'cancelled', decided = $2 WHERE run = $1 AND status = 'pending'
 `

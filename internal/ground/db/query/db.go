@@ -624,6 +624,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.wakeBatchRowStmt, err = db.PrepareContext(ctx, wakeBatchRow); err != nil {
 		return nil, fmt.Errorf("error preparing query WakeBatchRow: %w", err)
 	}
+	if q.withdrawApprovalStmt, err = db.PrepareContext(ctx, withdrawApproval); err != nil {
+		return nil, fmt.Errorf("error preparing query WithdrawApproval: %w", err)
+	}
 	if q.withdrawApprovalsStmt, err = db.PrepareContext(ctx, withdrawApprovals); err != nil {
 		return nil, fmt.Errorf("error preparing query WithdrawApprovals: %w", err)
 	}
@@ -1632,6 +1635,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing wakeBatchRowStmt: %w", cerr)
 		}
 	}
+	if q.withdrawApprovalStmt != nil {
+		if cerr := q.withdrawApprovalStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing withdrawApprovalStmt: %w", cerr)
+		}
+	}
 	if q.withdrawApprovalsStmt != nil {
 		if cerr := q.withdrawApprovalsStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing withdrawApprovalsStmt: %w", cerr)
@@ -1876,6 +1884,7 @@ type Queries struct {
 	unreserveStmt                 *sql.Stmt
 	unreserveRunStmt              *sql.Stmt
 	wakeBatchRowStmt              *sql.Stmt
+	withdrawApprovalStmt          *sql.Stmt
 	withdrawApprovalsStmt         *sql.Stmt
 }
 
@@ -2083,6 +2092,7 @@ func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 		unreserveStmt:                 q.unreserveStmt,
 		unreserveRunStmt:              q.unreserveRunStmt,
 		wakeBatchRowStmt:              q.wakeBatchRowStmt,
+		withdrawApprovalStmt:          q.withdrawApprovalStmt,
 		withdrawApprovalsStmt:         q.withdrawApprovalsStmt,
 	}
 }
