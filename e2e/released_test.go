@@ -126,6 +126,9 @@ func checkSaved(t *testing.T, db apptest.Database, migration string) {
 	if migration >= "003" {
 		checkSavedKnowledge(t, world{Node: &apptest.Node{Client: user}})
 	}
+	if migration >= "004" {
+		checkSavedFlows(t, user)
+	}
 }
 
 // checkRepublishing shows that an agent adopts the latest base instructions only when it is asked to.
@@ -195,6 +198,7 @@ func populateApproval(t *testing.T, c *apptest.Client) {
 	populateMemory(t, owner)
 	withPolicies(world{Node: &apptest.Node{Client: owner}}, "rows: {key: sku}",
 		append([]object{{"name": "goods.csv", "text": "sku,name\nK-1,Kettle"}}, shopPolicies...)...)
+	populateFlows(t, owner)
 }
 
 // filesOf is the folder of the files that go with a saved SQLite database.
