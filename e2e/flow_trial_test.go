@@ -25,7 +25,6 @@ type flowTrial struct {
 	due     chan struct{} // holds a value for each crash that is due
 
 	crashes int
-	letGo   bool                   // the run has waited or failed on its way
 	resends map[string][]time.Time // when each change was approved again, by its question
 }
 
@@ -65,12 +64,12 @@ func (f *flowTrial) drive() (run apptest.Run) {
 		case "done":
 			return run
 		case "failed":
-			if f.letGo = true; !strings.Contains(run.Error, "node once") {
+			if !strings.Contains(run.Error, "node once") {
 				f.t.Fatalf("after %d crashes the run failed: %s", f.crashes, run.Error)
 			}
 			f.Do("POST /api/v1/runs/"+id+"/retry?wait=false", nil).OK()
 		case "waiting":
-			if f.letGo = true; f.planned > 0 && f.random.IntN(8) == 0 {
+			if f.planned > 0 && f.random.IntN(8) == 0 {
 				f.crashNow()
 			}
 			f.wake(id)

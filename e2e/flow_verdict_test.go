@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"path"
 	"slices"
 	"time"
@@ -39,19 +38,7 @@ func (f *flowTrial) judge(run apptest.Run) {
 func (f *flowTrial) judgeThread() {
 	var kept object
 	must(f.t, json.Unmarshal(f.Run(object{"target": "flow/kept", "input": "?", "thread": f.thread}).Output, &kept))
-	if !f.letGo && len(f.flow.Events) == 0 && len(f.Approvals("")) == 0 {
-		equal(f.t, "the thread's context", kept, f.flow.Context)
-		return
-	}
-	// A run stores its writes each time that it lets go of its thread, so those of parallel branches may change places.
-	items := func(context object) (items []string) {
-		list, _ := context[randomflow.Extended].([]any)
-		for _, item := range list {
-			items = append(items, fmt.Sprint(item))
-		}
-		return slices.Sorted(slices.Values(items))
-	}
-	equal(f.t, "the items in the thread's context", items(kept), items(f.flow.Context))
+	equal(f.t, "the thread's context", kept, f.flow.Context)
 }
 
 // judgeCalls checks that each call was made, and was repeated only if a crash cut it off. A call has finished once

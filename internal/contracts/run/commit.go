@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -43,14 +44,42 @@ func (x *execution) committed(b batch) []entry {
 	return entries
 }
 
-// commit stores the pending steps, and only then announces them.
+// awaitTurn waits until nobody else is writing the run's steps, which keeps announcements in order. The caller must
+// then call done. It returns nil once needed, which is called under x.mu, reports false.
+func (x *execution) awaitTurn(needed func() bool) (done func()) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for needed() {
+		if x.writing == nil {
+			x.writing = make(chan struct{})
+			return func() {
+				x.mu.Lock()
+				defer x.mu.Unlock()
+				close(x.writing)
+				x.writing = nil
+			}
+		}
+		busy := x.writing
+		x.mu.Unlock()
+		<-busy
+		x.mu.Lock()
+	}
+	return nil
+}
+
+// commit stores the steps recorded so far, and only then announces them. Branches that come at once share one
+// write, and none waits for a write that holds only later steps.
 func (x *execution) commit() error {
-	x.committing.Lock()
-	defer x.committing.Unlock()
-	b := x.uncommitted()
-	if len(b.steps) == 0 {
+	var mine int64
+	done := x.awaitTurn(func() bool {
+		mine = cmp.Or(mine, x.seq)
+		return len(x.pending) > 0 && x.pending[0].Seq <= mine
+	})
+	if done == nil {
 		return nil
 	}
+	defer done()
+	b := x.uncommitted()
 	var state query.GetDisturbancesRow
 	err := x.persist(func(ctx context.Context, tx db.Tx) (err error) {
 		if state, err = x.advance(ctx, tx, b); err != nil {
@@ -106,8 +135,7 @@ func (b batch) store(ctx context.Context, tx db.Tx, runID string) error {
 // settle stores the run's last steps and its turn, and passes its thread on, all at once.
 // The status of end, which is a step of the journal unless that is [Waiting], becomes the run's.
 func (x *execution) settle(end *Step, turn []byte) (Run, error) {
-	x.committing.Lock()
-	defer x.committing.Unlock()
+	defer x.awaitTurn(func() bool { return true })()
 	b, row, waiting := x.uncommitted(), x.row, end.Status == Waiting
 	row.Status, row.Ended = string(end.Status), db.NullTime(end.Ended)
 	row.InputTokens, row.OutputTokens, row.Cost = b.usage.InputTokens, b.usage.OutputTokens, int64(b.usage.Cost)

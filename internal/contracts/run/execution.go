@@ -47,8 +47,6 @@ type execution struct {
 	extended atomic.Bool // an Extension may have rows about the run
 	sealed   atomic.Bool // some of its steps have an encrypted original
 
-	committing sync.Mutex // keeps commits, and so announcements, in order
-
 	localMu sync.Mutex
 	locals  []any
 
@@ -56,6 +54,7 @@ type execution struct {
 	journal map[string]*Step // the last attempt at each path
 	stored  []*Step
 	pending []pendingStep
+	writing chan struct{} // closed when the commit under way ends
 	seq     int64
 	bytes   int
 	usage   Usage

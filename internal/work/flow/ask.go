@@ -76,9 +76,9 @@ func consult(ctx context.Context, s run.Scope, q approval.Question) (approval.Ou
 }
 
 // unmasked returns what a person filled in, with the real value behind each that they left as it was shown.
-func unmasked(real, shown, filled json.RawMessage) json.RawMessage {
+func unmasked(whole, shown, filled json.RawMessage) json.RawMessage {
 	var before, after, actual schema.Map[json.RawMessage]
-	_, _, _ = json.Unmarshal(shown, &before), json.Unmarshal(filled, &after), json.Unmarshal(real, &actual) // each is an object
+	_, _, _ = json.Unmarshal(shown, &before), json.Unmarshal(filled, &after), json.Unmarshal(whole, &actual) // each is an object
 	for i, m := range after {
 		if was, had := before.Get(m.Key); had && schema.Equal(was, m.Value) {
 			after[i].Value, _ = actual.Get(m.Key)

@@ -17,8 +17,8 @@ import (
 	"beadle/internal/ground/template"
 )
 
-// A run reads its thread's context once, and adds its own writes whenever it lets go of the thread. Other turns
-// may come in between, so it adds each write once, and never stores its own copy whole.
+// A run reads its thread's context once, and stores its own writes whenever it lets go of the thread. Other turns
+// may come in between, and theirs must not be lost.
 
 const (
 	contextKind = "context"
@@ -75,28 +75,40 @@ func loadContext(ctx context.Context, s run.Scope, def *definition.Definition) (
 	return keysOf(step.Output), nil
 }
 
-// saveContext stores the writes that no earlier step has. Each such step lists the paths of those that it took.
+// keeping is what a step that has saved the context records.
+type keeping struct {
+	// Paths are those of the nodes whose writes it took.
+	Paths []string `json:"paths"`
+	// Digest is of the context that it left, unless another run has written to that.
+	Digest []byte `json:"digest,omitempty"`
+}
+
+// saveContext stores the run's writes. While no other run has written, it makes them all again on the context that
+// the run began with, so that their order does not depend on when it waited. After that it adds only the new ones.
 func saveContext(ctx context.Context, s run.Scope, def *definition.Definition, events []event) error {
 	if !usesContext(s, def) || s.Request().Node != "" {
 		return nil
 	}
-	at, saved := s.At(":keep"), map[string]bool{}
+	var began []byte
+	for _, step := range s.At(":context").Steps(func(*run.Step) bool { return true }) {
+		began = step.Output
+	}
+	at, saved, last := s.At(":keep"), map[string]bool{}, keeping{Digest: digestOf(began)}
 	earlier := at.Steps(func(step *run.Step) bool { return step.Kind == contextKind })
 	for _, step := range earlier {
-		for _, path := range gjson.ParseBytes(step.Input).Array() {
-			saved[path.Str] = true
+		last = keeping{}
+		if err := schema.Unmarshal(step.Output, &last); err != nil {
+			return err
+		}
+		for _, path := range last.Paths {
+			saved[path] = true
 		}
 	}
-	var (
-		paths  []string
-		writes []write
-	)
-	for _, e := range events {
-		if lasting := slices.DeleteFunc(slices.Clone(e.writes), func(w write) bool { return !w.lasting }); len(lasting) > 0 && !saved[e.path] {
-			paths, writes = append(paths, e.path), append(writes, lasting...)
-		}
-	}
-	if writes == nil {
+	all := slices.DeleteFunc(slices.Clone(events), func(e event) bool {
+		return !slices.ContainsFunc(e.writes, func(w write) bool { return w.lasting })
+	})
+	fresh := slices.DeleteFunc(slices.Clone(all), func(e event) bool { return saved[e.path] })
+	if len(fresh) == 0 {
 		return nil
 	}
 	_, err := at.At(strconv.Itoa(len(earlier)+1)).Do(ctx, contextKind, "", func(step *run.Step) error {
@@ -104,18 +116,32 @@ func saveContext(ctx context.Context, s run.Scope, def *definition.Definition, e
 		if err != nil {
 			return err
 		}
-		keys := keysOf(doc)
-		for _, w := range writes {
-			w.apply(keys)
+		var record keeping
+		if bytes.Equal(digestOf(doc), last.Digest) {
+			doc = written(began, all)
+			record.Digest = digestOf(doc)
+		} else {
+			doc = written(doc, fresh)
 		}
-		if doc, _ = keys.Lookup(nil); len(doc) > maxContext {
+		if len(doc) > maxContext {
 			return fmt.Errorf("the thread's context would hold %d bytes, and the limit is %d MiB; keep less in it", len(doc), maxContext>>20)
+		}
+		for _, e := range fresh {
+			record.Paths = append(record.Paths, e.path)
 		}
 		req := s.Request()
 		sealed := s.Engine().Secrets.Seal(contextLabel(req), doc)
 		step.With(func(ctx context.Context, tx db.Tx) error { return tx.SetContext(ctx, req.Project, req.Thread, sealed) })
-		step.Input, err = schema.Marshal(paths)
+		step.Output, err = schema.Marshal(record)
 		return err
 	})
 	return err
+}
+
+// written returns a context after some events.
+func written(doc []byte, events []event) []byte {
+	m := newMemory()
+	m.context = keysOf(doc)
+	doc, _ = m.after(events).context.Lookup(nil)
+	return doc
 }

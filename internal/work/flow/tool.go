@@ -33,11 +33,11 @@ func (k *calling) checkCall(c checker, kinds []string, more ...string) {
 		if k.Approval != (tool.Rule{}) || k.Waive && !is[*sinkNode](c.node) {
 			c.Errorf("approval and waive_outside_content are for a tool that the node names in use")
 		} else if k.Use != nil {
-			k.Policy.Check(c.Check, *k.Use)
+			k.Check(c.Check, *k.Use)
 		}
 		return
 	}
-	k.Policy.Check(c.Check, *k.Use)
+	k.Check(c.Check, *k.Use)
 	c.Across(func(c *definition.Check, catalog *definition.Catalog) {
 		names, ok := inputsOf(catalog, *k.Use)
 		for _, arg := range k.With {
