@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"beadle/internal/doors/cli"
@@ -39,9 +38,7 @@ func Serve(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (err
 		Handler: a, ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 5 * time.Minute,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // the heap is so small that the default collects dozens of times a second
-	}
+	tuneMemory(a.runs.Definitions)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	log.InfoContext(ctx, "serving", "url", local.URL, "data", options.Data, "postgres", a.db.Shared)

@@ -55,9 +55,7 @@ func (d *DB) openSQLite(ctx context.Context, dir string, log *slog.Logger) error
 	if err != nil {
 		return err
 	}
-	if d.Read, err = query.Prepare(ctx, readers); err != nil {
-		return err
-	}
+	d.Read = query.New(&lazyStatements{DB: readers})
 	if d.snapshots, err = d.connectSQLite(path, snapshotConnections, "query_only(1)"); err != nil {
 		return err
 	}

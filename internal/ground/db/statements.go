@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"database/sql"
+	"sync"
 )
 
 // statements are the queries that have been prepared on the writing pool, by their text.
@@ -42,4 +43,38 @@ func (t txStatements) QueryContext(ctx context.Context, text string, args ...any
 
 func (t txStatements) QueryRowContext(ctx context.Context, text string, args ...any) *sql.Row {
 	return t.stmt(ctx, text).QueryRowContext(ctx, args...)
+}
+
+// lazyStatements prepares each query on first use, since a server reads by only a few of them.
+type lazyStatements struct {
+	*sql.DB
+	prepared sync.Map
+}
+
+// stmt returns nil if the query cannot be prepared, so that running it as it is reports why.
+func (l *lazyStatements) stmt(ctx context.Context, text string) *sql.Stmt {
+	known, ok := l.prepared.Load(text)
+	if !ok {
+		stmt, err := l.PrepareContext(ctx, text)
+		if err != nil {
+			return nil
+		} else if known, ok = l.prepared.LoadOrStore(text, stmt); ok {
+			_ = stmt.Close() // another caller was quicker
+		}
+	}
+	return known.(*sql.Stmt)
+}
+
+func (l *lazyStatements) QueryContext(ctx context.Context, text string, args ...any) (*sql.Rows, error) {
+	if stmt := l.stmt(ctx, text); stmt != nil {
+		return stmt.QueryContext(ctx, args...)
+	}
+	return l.DB.QueryContext(ctx, text, args...)
+}
+
+func (l *lazyStatements) QueryRowContext(ctx context.Context, text string, args ...any) *sql.Row {
+	if stmt := l.stmt(ctx, text); stmt != nil {
+		return stmt.QueryRowContext(ctx, args...)
+	}
+	return l.DB.QueryRowContext(ctx, text, args...)
 }

@@ -1,0 +1,29 @@
+package app
+
+import (
+	"os"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"beadle/internal/ground/definition"
+)
+
+// restAfterFreeing keeps a stream of publications from forcing one collection after another.
+const restAfterFreeing = time.Minute
+
+// tuneMemory sets the collector for a server.
+func tuneMemory(definitions *definition.Store) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200) // the heap is so small that the default collects dozens of times a second
+	}
+	// Starting and publishing leave more garbage than the whole heap holds, and an idle server would keep it for minutes.
+	go debug.FreeOSMemory()
+	var freed atomic.Int64
+	definitions.OnChange(func(*definition.Catalog) {
+		if time.Since(time.Unix(freed.Load(), 0)) > restAfterFreeing {
+			freed.Store(time.Now().Unix())
+			debug.FreeOSMemory()
+		}
+	})
+}
