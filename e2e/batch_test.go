@@ -166,6 +166,8 @@ func TestBatchIsRefusedBeforeAnyRun(t *testing.T) {
 		{"tool/order_status", "Order,ORDER\nA1,A2\n", nil, 422, "could be the column"},
 		{"tool/order_status", "order,n\nA1,1\nA2,1,5\nA3,2\n", nil, 422, "row 2 has more cells"},
 		{"tool/order_status", "order\n", nil, 422, "no rows"},
+		{"agent/support", "input\nHello, where is it\nHi, a refund\nThanks, bye\n", nil, 422, `the line "input" above them`},
+		{"tool/order_status", "order\nA1\n", object{"variables": object{"order": "B2"}}, 422, "must come from a column"},
 		{"tool/order_status", "order\n" + strings.Repeat("A\n", 100_001), nil, 413, "limit is 100000"},
 		{"tool/order_status", "order\nA1\n", object{"concurrency": 65}, 422, "1 to 64"},
 		{"tool/order_status", book, object{"file_name": "a.xlsx"}, 422, "several sheets (May, June)"},
@@ -458,4 +460,36 @@ func TestBatchCommand(t *testing.T) {
 		beadle.OK(t, "batch", "delete", id)
 		exited(t, beadle.Run(t, "batch", "status", id), 1, "there is no batch")
 	})
+}
+
+func TestBatchFindsEachColumnThatItsTargetReads(t *testing.T) {
+	t.Parallel()
+	w := withFlows(t, apptest.SQLite(t), apptest.Clerk,
+		"{kind: tool, name: dry, type: steps, inputs: {id: {type: text}, dryRun: {type: boolean, default: false}}, output: '{{inputs.dryRun}}'}\n---\n",
+		drawn("f", "r: {type: router}, big: {type: set, input: '{{variables.n}}'}", "variables: {amount: {type: number}, n: {type: integer}}",
+			"start r", `{from: r, to: big, when: "input.amount > 1000"}`, "{from: r, to: end, default: true}", "big end"),
+		drawn("g", "r: {type: router}, hit: {type: set, input: hit}", "start r", `{from: r, to: hit, when: "input.sku == 'A'"}`, "hit end"))
+	for _, c := range []struct {
+		target, file string
+		options      object
+		want         string
+	}{
+		{"tool/dry", "id,Dry Run\n1,yes\n", nil, "[true]"},
+		{"flow/f", "Amount\n5000\n", object{"variables": object{"n": "5"}}, "[5]"},
+		{"flow/g", "SKU\nA\n", nil, "[hit]"},
+	} {
+		equal(t, c.target, fmt.Sprint(startBatch(t, w.Client, c.target, c.file, c.options).reaches("done", batchCounts{Done: 1}).outputs()), c.want)
+	}
+}
+
+func TestOnlyAnApproverRestartsAnApprovedBatch(t *testing.T) {
+	t.Parallel()
+	w := withFlows(t, apptest.SQLite(t), apptest.Clerk)
+	failFirst(w.shop, "/refunds", 1, http.StatusBadRequest)
+	b := startBatch(t, w.Client, "tool/refund", "order,amount\nA1,5\n", object{"confirm": true}).reaches("done", batchCounts{Failed: 1})
+	runner := w.As(newKey(w.Client, "read", "run").Key)
+	runner.Do("POST "+b.path+"/retry", nil).Refused(http.StatusForbidden)
+	runner.Do("DELETE "+b.path, nil).Refused(http.StatusForbidden)
+	b.post("retry").reaches("done", batchCounts{Done: 1})
+	equal(t, "retries in the audit log", len(w.Audit("batch.retry")), 1)
 }

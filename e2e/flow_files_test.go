@@ -225,3 +225,14 @@ func TestAHooksSenderIsShownNoPassages(t *testing.T) {
 	lacks(t, "the answer", answer.Body, "30 days")
 	contains(t, w.Get(apptest.Decode[apptest.Run](answer).ID).Citations[0].Passage, "30 days")
 }
+
+func TestPartsThatSinkUnderOneNameLoseNothing(t *testing.T) {
+	onEach(t, func(t *testing.T, db apptest.Database) {
+		w, dir := withShelf(t, db, "")
+		withPolicies(w, "")
+		w.Apply(drawn("f", `s: {type: split, by: words, size: 1}, m: {type: merge},
+			index: {type: sink, use: knowledge/policies, name: same.txt}, file: {type: sink, use: shelf, name: same.txt}`, "start s index file m end"))
+		concluded(t, w.Run(toFlow("f", "one two three four")))
+		equal(t, "documents and files", []int{w.standing().Ready, len(shelved(t, dir))}, []int{4, 4})
+	})
+}

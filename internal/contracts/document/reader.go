@@ -86,8 +86,10 @@ func (r *Reader) Tables(ctx context.Context, src Source, o Options) (tables []Ta
 		return nil, err
 	}
 	for _, sheet := range sheets {
-		if _, rows := sheet.split(); len(rows) > 0 {
-			tables = append(tables, newTable(sheet.Name, rows, o))
+		if titles, rows := sheet.split(); len(rows) > 0 {
+			table := newTable(sheet.Name, rows, o)
+			table.Titles = titles
+			tables = append(tables, table)
 		}
 	}
 	if tables == nil {

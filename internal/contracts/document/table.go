@@ -11,6 +11,8 @@ type Table struct {
 	Name    string
 	Columns []string
 	Rows    [][]string
+	// Titles are the values of each line that was dropped from above the header.
+	Titles [][]string
 }
 
 // Sheet is cells as they were laid out, with any titles above the header. Rows may differ in length.
@@ -20,7 +22,7 @@ type Sheet struct {
 }
 
 // split returns the lines above the header, and the rows from it on, without those that are empty.
-func (s Sheet) split() (titles []string, rows [][]string) {
+func (s Sheet) split() (titles, rows [][]string) {
 	rows = compact(s.Rows)
 	sample := rows[:min(len(rows), 50)]
 	counts := make([]int, len(sample))
@@ -36,7 +38,7 @@ func (s Sheet) split() (titles []string, rows [][]string) {
 		if 2*counts[i] > usual || 2*counts[i] == usual && (row[0] == "" || usual > 4) {
 			break
 		}
-		titles = append(titles, OneLine(strings.Join(values(row), " ")))
+		titles = append(titles, values(row))
 	}
 	if titles != nil {
 		rows = compact(rows[len(titles):])
@@ -86,7 +88,11 @@ func width(rows [][]string) (n int) {
 
 // Markdown returns the name as a heading, then any titles, then the table.
 func (s Sheet) Markdown() string {
-	titles, rows := s.split()
+	above, rows := s.split()
+	titles := make([]string, len(above))
+	for i, cells := range above {
+		titles[i] = OneLine(strings.Join(cells, " "))
+	}
 	if len(rows) == 0 {
 		return ""
 	}

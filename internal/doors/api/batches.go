@@ -73,12 +73,12 @@ func (s *Server) batchRoutes() {
 
 	handle(s, call{"POST /batches/{id}/retry", "retryBatch", "Try the failed rows again, where that repeats no change", auth.Run},
 		func(ctx context.Context, by auth.Caller, in *retryBatchInput) (*reply[batch.Batch], error) {
-			return answer(s.Batches.Retry(ctx, by.Project, in.ID, in.Cancelled))
+			return answer(s.Batches.Retry(ctx, by, in.ID, in.Cancelled))
 		})
 
 	handle(s, call{"DELETE /batches/{id}", "deleteBatch", "Delete a batch that has ended, with its rows and results", auth.Run},
 		func(ctx context.Context, by auth.Caller, in *BatchID) (*nothing, error) {
-			return nil, s.Batches.Delete(ctx, by.Project, in.ID)
+			return nil, s.Batches.Delete(ctx, by, in.ID)
 		})
 }
 

@@ -20,14 +20,16 @@ func slug(name string) string {
 	}), "_")
 }
 
+func letters(name string) string { return strings.ReplaceAll(slug(name), "_", "") }
+
 // find returns the column of a name, or -1. Unless one has exactly that name, case and punctuation do not count.
 func (c columns) find(name string) (int, error) {
-	found, wanted := slices.Index(c, strings.TrimSpace(name)), slug(name)
+	found, wanted := slices.Index(c, strings.TrimSpace(name)), letters(name)
 	if found >= 0 || wanted == "" {
 		return found, nil
 	}
 	for i, column := range c {
-		if !strings.EqualFold(slug(column), wanted) {
+		if !strings.EqualFold(letters(column), wanted) {
 			continue
 		} else if found >= 0 {
 			return 0, fault.New(fault.Invalid, "%.60q could be the column %.60q or %.60q; rename one, or choose with --map", name, c[found], column)

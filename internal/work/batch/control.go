@@ -1,11 +1,13 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/audit"
+	"beadle/internal/ground/auth"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
 	"beadle/internal/ground/fault"
@@ -51,7 +53,7 @@ func (s *Service) Cancel(ctx context.Context, project, batchID string) (Batch, e
 		if err != nil {
 			return err
 		}
-		return tx.StopBatch(ctx, b.ID)
+		return cmp.Or(tx.StopBatch(ctx, b.ID), audit.Record(ctx, tx, b.Project, "batch.cancel", b.ID, ""))
 	})
 	if err != nil {
 		return Batch{}, err
@@ -65,8 +67,12 @@ func (s *Service) Cancel(ctx context.Context, project, batchID string) (Batch, e
 
 // Retry tries the failed rows again, and the cancelled ones too if asked. A row for which that could repeat a
 // change fails again, with that reason.
-func (s *Service) Retry(ctx context.Context, project, batchID string, cancelledToo bool) (Batch, error) {
+func (s *Service) Retry(ctx context.Context, by auth.Caller, batchID string, cancelledToo bool) (Batch, error) {
+	project := by.Project
 	err := s.change(ctx, project, batchID, func(ctx context.Context, tx db.Tx, b *stored) error {
+		if b.Request.MayApprove && !by.Has(auth.Approve) { // its rows go ahead on its creator's yes
+			return by.Need(auth.Approve)
+		}
 		if b.Stopped && !b.Ended.Valid {
 			return fault.New(fault.Conflict, "batch %s is still being cancelled; try again once it has ended", b.ID)
 		}
@@ -79,7 +85,7 @@ func (s *Service) Retry(ctx context.Context, project, batchID string, cancelledT
 			return err
 		}
 		if err = tx.TallyBatch(ctx, query.TallyBatchParams{ID: b.ID, Failed: -failed, Cancelled: -cancelled}); err == nil {
-			err = tx.ReopenBatch(ctx, b.ID)
+			err = cmp.Or(tx.ReopenBatch(ctx, b.ID), audit.Record(ctx, tx, b.Project, "batch.retry", b.ID, ""))
 		}
 		if err != nil {
 			return err
@@ -93,8 +99,11 @@ func (s *Service) Retry(ctx context.Context, project, batchID string, cancelledT
 }
 
 // Delete removes a batch that has ended, and then its rows. Their runs stay.
-func (s *Service) Delete(ctx context.Context, project, batchID string) error {
-	return s.change(ctx, project, batchID, func(ctx context.Context, tx db.Tx, b *stored) error {
+func (s *Service) Delete(ctx context.Context, by auth.Caller, batchID string) error {
+	return s.change(ctx, by.Project, batchID, func(ctx context.Context, tx db.Tx, b *stored) error {
+		if !b.madeBy(by) && !by.Has(auth.Build) {
+			return by.Need(auth.Build)
+		}
 		if !b.Ended.Valid {
 			return fault.New(fault.Conflict, "batch %s has not ended; cancel it first", b.ID)
 		}

@@ -68,7 +68,9 @@ func (m *mapping) mapArguments(target *definition.Definition, inputs []field, o 
 	}
 	var known []string
 	for _, f := range inputs {
-		known = append(known, f.Name)
+		if known = append(known, f.Name); o.Variables[f.Name] != nil {
+			return fault.New(fault.Invalid, "variables: %s is an input of %s, and so must come from a column", f.Name, target.Latest())
+		}
 	}
 	for name := range o.Map {
 		if !slices.Contains(known, name) {
@@ -125,9 +127,24 @@ func (m *mapping) mapVariables(c *definition.Catalog, target *definition.Definit
 	isFlow := target.Kind == flowKind
 	for _, def := range c.Reach(target) {
 		for _, path := range template.Placeholders(string(def.JSON)) {
-			if len(path) > 1 && (path[0] == "variables" || path[0] == "input" && isFlow) {
+			if len(path) > 1 && path[0] == "variables" {
 				// A misspelt header would otherwise be paid for on every row. A flow's nodes may set their own.
 				want(path[1], def == target && !isFlow && !declares(target, path[1]))
+			}
+		}
+		for _, read := range member.FindAllSubmatch(def.JSON, -1) {
+			if isFlow && read[3] == nil {
+				want(string(read[2]), false)
+			}
+		}
+	}
+	for i, shared := range m.Shared { // which a command line gives as text
+		if j := slices.IndexFunc(wanted, func(f field) bool { return f.Name == shared.Key }); j >= 0 && shared.Value[0] == '"' {
+			value, err := wanted[j].convert(template.Plain(shared.Value), m.Decimal)
+			if err != nil {
+				return fault.New(fault.Invalid, "variables: %s %w", shared.Key, err)
+			} else if value != nil {
+				m.Shared[i].Value = value
 			}
 		}
 	}
@@ -155,6 +172,9 @@ func (m *mapping) mapVariables(c *definition.Catalog, target *definition.Definit
 	slices.SortStableFunc(m.Fields, func(a, b field) int { return a.Column - b.Column })
 	return nil
 }
+
+// member matches a member of the input or the variables, in a template or a condition. The last group tells a method.
+var member = regexp.MustCompile(`\b(input|variables)\.([\pL\pN_]+(?:-[\pL_][\pL\pN_]*)*)(\()?`)
 
 // declares holds for bound variables too, which no caller sets.
 func declares(target *definition.Definition, name string) bool {
@@ -187,6 +207,8 @@ func (m *mapping) mapInput(target *definition.Definition, input string) (err err
 	}
 	switch {
 	case err != nil:
+	case target.Kind == flowKind && slices.ContainsFunc(member.FindAllSubmatch(target.JSON, -1), m.isColumn):
+		m.Form = asObject
 	case column >= 0:
 		m.Template = cellAt(column)
 	case target.Kind == promptKind && uses("variables", 2) && !uses("input", 1): // its text is all that it needs
@@ -199,6 +221,12 @@ func (m *mapping) mapInput(target *definition.Definition, input string) (err err
 			"{{"+m.Columns[0]+"}}")
 	}
 	return err
+}
+
+// isColumn reports whether a match of [member] reads a column as a member of the input.
+func (m *mapping) isColumn(read [][]byte) bool {
+	column, _ := m.Columns.find(string(read[2]))
+	return column >= 0 && string(read[1]) == "input" && read[3] == nil
 }
 
 // apply returns a row's input and variables. Its error is that row's alone.

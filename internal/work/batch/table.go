@@ -47,6 +47,13 @@ func (s *Service) readTable(ctx context.Context, file document.Source, sheet str
 // checkWidth refuses a row that is longer than the header. Most often a value such as 1,5 has been split in two,
 // and the row would run on half of it.
 func checkWidth(t document.Table) error {
+	// In a CSV file, such rows can make the header look like a title. A title is one cell of several words.
+	for _, cells := range t.Titles {
+		if t.Name == "" && (len(cells) > 1 || !strings.Contains(cells[0], " ")) {
+			return fault.New(fault.Invalid, "the rows have more cells than the line %.80q above them; "+
+				"if that is the header, put quotes around each value that holds the separator, and if not, remove it", strings.Join(cells, ","))
+		}
+	}
 	named := len(t.Columns)
 	for named > 0 && t.Columns[named-1] == "Column "+strconv.Itoa(named) { // as the reader calls one with no name
 		named--

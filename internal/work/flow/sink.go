@@ -114,7 +114,7 @@ func (n *sinkNode) sink(ctx context.Context, s run.Scope, v *visit, f *file) (_ 
 			step.Output = json.RawMessage(tool.Simulated)
 			return nil
 		case def.Kind == knowledge.KindName:
-			err = n.keep(ctx, s, values, knowledge.Upload{Name: name, Data: data, Text: f == nil && path.Ext(name) != jsonExt})
+			name, err = n.keep(ctx, s, values, knowledge.Upload{Name: name, Data: data, Text: f == nil && path.Ext(name) != jsonExt})
 		default:
 			name, err = n.write(ctx, s, name, data)
 		}
@@ -129,13 +129,18 @@ func (n *sinkNode) sink(ctx context.Context, s run.Scope, v *visit, f *file) (_ 
 	return step.Output, nil
 }
 
-func (n *sinkNode) keep(ctx context.Context, s run.Scope, values template.Values, u knowledge.Upload) error {
+// keep is [sinkNode.write] for a knowledge base.
+func (n *sinkNode) keep(ctx context.Context, s run.Scope, values template.Values, u knowledge.Upload) (string, error) {
 	base, err := knowledge.Find(s.Catalog(), *n.Use)
 	if err != nil {
-		return err
+		return "", err
 	}
 	u.Tags, u.ACL = knowledge.Texts(n.Tags, values), knowledge.Texts(n.ACL, values)
-	return base.Keep(ctx, s, u)
+	if err := base.Keep(ctx, s, u, n.Replace); !errors.Is(err, fs.ErrExist) {
+		return u.Name, err
+	}
+	u.Name = beside(u.Name, s)
+	return u.Name, base.Keep(ctx, s, u, true)
 }
 
 // write returns the name that the file got. Doing it again, as after a crash, makes no second file.

@@ -80,11 +80,6 @@ func (n *sinkNode) claim(ctx context.Context, s run.Scope, v *visit, values temp
 		}
 		if n.Replace && !n.Waive && !req.Simulate && s.Outside() && !n.fixed() {
 			claim.Asks, err = n.has(ctx, s, claim.Name)
-		} else if !n.Replace && n.Use.Kind == knowledge.KindName { // a connection finds out as it writes
-			var taken bool
-			if taken, err = n.has(ctx, s, claim.Name); taken {
-				claim.Name = beside(claim.Name, s)
-			}
 		}
 		step.Output, _ = schema.Marshal(claim) // only text
 		return err

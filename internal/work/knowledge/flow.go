@@ -21,9 +21,10 @@ func (b Base) outside(passages []retriever.Passage) bool {
 	return slices.ContainsFunc(passages, func(p retriever.Passage) bool { return !b.Trusted || gjson.GetBytes(p.Metadata, outsideKey).Exists() })
 }
 
-// Keep adds a document for a run, with the run's mark, and returns once it is searchable.
-func (b Base) Keep(ctx context.Context, s run.Scope, u Upload) error {
-	if s.Outside() {
+// Keep adds a document for a run, with the run's mark, and returns once it is searchable. Unless told to replace,
+// it returns [fs.ErrExist] for a name that holds another.
+func (b Base) Keep(ctx context.Context, s run.Scope, u Upload, replace bool) error {
+	if u.fresh = !replace; s.Outside() {
 		var metadata schema.Map[json.RawMessage]
 		_ = json.Unmarshal(u.Metadata, &metadata) // there may be none
 		metadata.Set(outsideKey, json.RawMessage("true"))

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -63,6 +64,7 @@ type Upload struct {
 	Text bool `json:"text,omitempty"`
 	Labels
 	source string
+	fresh  bool // it must not replace another
 }
 
 // CheckName refuses a name that a document cannot have.
@@ -122,6 +124,11 @@ func (b Base) queue(ctx context.Context, uploads []Upload) ([]Document, error) {
 		// One that is too large still gets a status, from the reader.
 		sealed := b.library.runs.Secrets.Seal(b.label(u.Name), u.Data[:min(len(u.Data), document.MaxBytes+1)])
 		changes = append(changes, func(ctx context.Context, tx db.Tx) error {
+			if u.fresh { // the base is locked by now
+				if other, err := tx.GetDocument(ctx, b.Project, b.Name, u.Name); !db.Missing(err) && !slices.Equal(other.Digest, sum) {
+					return cmp.Or(err, fs.ErrExist)
+				}
+			}
 			row, err := tx.QueueDocument(ctx, query.QueueDocumentParams{
 				Project: b.Project, Base: b.Name, Name: u.Name, Source: u.source, Edit: db.Now(), Digest: sum, Size: int64(len(u.Data)),
 			})
