@@ -8,6 +8,5 @@ sql:
       go:
         package: query
         out: internal/ground/db/query
-        emit_prepared_queries: true
         query_parameter_limit: 3
         omit_unused_structs: true

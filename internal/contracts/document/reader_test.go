@@ -102,7 +102,7 @@ func TestTables(t *testing.T) {
 	src := document.Source{Name: "a.csv", Data: []byte("Staff\nname,name,,name 2,SSN\na,b,c,d,536904399\ne,f,g\n")}
 	got, err := reader.Tables(t.Context(), src, document.Options{Mask: []personal.Kind{personal.USSSN}})
 	want := []document.Table{{Columns: []string{"name", "name 2", "Column 3", "name 2 2", "SSN"},
-		Rows: [][]string{{"a", "b", "c", "d", "[us_ssn]"}, {"e", "f", "g", "", ""}}}}
+		Rows: [][]string{{"a", "b", "c", "d", "[us_ssn]"}, {"e", "f", "g", "", ""}}, Titles: [][]string{{"Staff"}}}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}

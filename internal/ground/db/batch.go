@@ -37,15 +37,10 @@ type write struct {
 	done   chan struct{}
 }
 
-func startBatcher(ctx context.Context, d *DB) (*batcher, error) {
+func startBatcher(ctx context.Context, d *DB) *batcher {
 	b := &batcher{transact: d.transact, queue: make(chan *write, maxBatch), done: make(chan struct{})}
-	for _, text := range []string{save, undo, release} {
-		if _, err := d.statements.PrepareContext(ctx, text); err != nil {
-			return nil, err
-		}
-	}
 	go b.loop(context.WithoutCancel(ctx))
-	return b, nil
+	return b
 }
 
 func (b *batcher) write(ctx context.Context, change Change) error {

@@ -30,7 +30,7 @@ type DB struct {
 	pool       *sql.DB // for writing
 	snapshots  *sql.DB // apart, so that long reads keep no other query waiting
 	migrating  sync.Mutex
-	statements statements
+	statements *statements
 	write      func(context.Context, Change) error
 	closers    []func() error
 }
@@ -52,13 +52,13 @@ func Open(ctx context.Context, dir, url string, log *slog.Logger) (*DB, error) {
 }
 
 // prepare brings the database behind d.pool up to date and readies its statements.
-func (d *DB) prepare(ctx context.Context, log *slog.Logger) (err error) {
+func (d *DB) prepare(ctx context.Context, log *slog.Logger) error {
 	if err := d.migrate(ctx, log); err != nil {
 		return err
 	}
-	d.statements = statements{d.pool, map[string]*sql.Stmt{}}
-	d.Read, err = query.Prepare(ctx, d.statements)
-	return err
+	d.statements = &statements{DB: d.pool}
+	d.Read = query.New(d.statements)
+	return nil
 }
 
 // Postgres reports whether the database is Postgres, for what common SQL cannot say.

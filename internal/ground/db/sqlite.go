@@ -51,18 +51,18 @@ func (d *DB) openSQLite(ctx context.Context, dir string, log *slog.Logger) error
 	if err := d.prepare(ctx, log); err != nil {
 		return err
 	}
+	// Migrating leaves the connection with memory that it never gives back.
+	d.pool.SetMaxIdleConns(0)
+	d.pool.SetMaxIdleConns(1)
 	readers, err := d.connectSQLite(path, max(4, runtime.GOMAXPROCS(0)), "query_only(1)")
 	if err != nil {
 		return err
 	}
-	d.Read = query.New(&lazyStatements{DB: readers})
+	d.Read = query.New(&statements{DB: readers})
 	if d.snapshots, err = d.connectSQLite(path, snapshotConnections, "query_only(1)"); err != nil {
 		return err
 	}
-	writer, err := startBatcher(ctx, d)
-	if err != nil {
-		return err
-	}
+	writer := startBatcher(ctx, d)
 	d.write, d.closers = writer.write, append(d.closers, writer.close)
 	return nil
 }

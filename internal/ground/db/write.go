@@ -55,8 +55,9 @@ func (d *DB) transact(ctx context.Context, change Change) error {
 	if err != nil {
 		return err
 	}
+	prepared := txStatements{tx, d.statements, map[string]*sql.Stmt{}}
+	defer prepared.remember(ctx)
 	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	prepared := txStatements{tx, d.statements.prepared, map[string]*sql.Stmt{}}
 	if err := change(ctx, Tx{query.New(prepared), tx, prepared}); err != nil {
 		return err
 	}

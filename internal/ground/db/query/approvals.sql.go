@@ -29,7 +29,7 @@ type AddApprovalParams struct {
 }
 
 func (q *Queries) AddApproval(ctx context.Context, arg AddApprovalParams) error {
-	_, err := q.exec(ctx, q.addApprovalStmt, addApproval,
+	_, err := q.db.ExecContext(ctx, addApproval,
 		arg.ID,
 		arg.Project,
 		arg.Run,
@@ -56,7 +56,7 @@ type AddDoubtParams struct {
 }
 
 func (q *Queries) AddDoubt(ctx context.Context, arg AddDoubtParams) error {
-	_, err := q.exec(ctx, q.addDoubtStmt, addDoubt,
+	_, err := q.db.ExecContext(ctx, addDoubt,
 		arg.Project,
 		arg.Conversation,
 		arg.Tool,
@@ -82,7 +82,7 @@ type CloseApprovalParams struct {
 
 // Returns no row unless the approval was pending, so each is decided once.
 func (q *Queries) CloseApproval(ctx context.Context, arg CloseApprovalParams) (Approval, error) {
-	row := q.queryRow(ctx, q.closeApprovalStmt, closeApproval,
+	row := q.db.QueryRowContext(ctx, closeApproval,
 		arg.ID,
 		arg.Status,
 		arg.Decided,
@@ -116,7 +116,7 @@ SELECT COUNT(*) FROM doubts WHERE project = $1 AND conversation = $2 AND tool = 
 `
 
 func (q *Queries) CountDoubts(ctx context.Context, project string, conversation string, tool string) (int64, error) {
-	row := q.queryRow(ctx, q.countDoubtsStmt, countDoubts, project, conversation, tool)
+	row := q.db.QueryRowContext(ctx, countDoubts, project, conversation, tool)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -134,7 +134,7 @@ type DeleteDoubtParams struct {
 }
 
 func (q *Queries) DeleteDoubt(ctx context.Context, arg DeleteDoubtParams) error {
-	_, err := q.exec(ctx, q.deleteDoubtStmt, deleteDoubt,
+	_, err := q.db.ExecContext(ctx, deleteDoubt,
 		arg.Project,
 		arg.Conversation,
 		arg.Tool,
@@ -148,7 +148,7 @@ UPDATE approvals SET reason = NULL, arguments = NULL, edited = NULL, note = NULL
 `
 
 func (q *Queries) EraseApprovals(ctx context.Context, run string) error {
-	_, err := q.exec(ctx, q.eraseApprovalsStmt, eraseApprovals, run)
+	_, err := q.db.ExecContext(ctx, eraseApprovals, run)
 	return err
 }
 
@@ -157,7 +157,7 @@ SELECT id, project, run, tool, editable, status, created, expires, decided, deci
 `
 
 func (q *Queries) GetApproval(ctx context.Context, project string, iD string) (Approval, error) {
-	row := q.queryRow(ctx, q.getApprovalStmt, getApproval, project, iD)
+	row := q.db.QueryRowContext(ctx, getApproval, project, iD)
 	var i Approval
 	err := row.Scan(
 		&i.ID,
@@ -185,7 +185,7 @@ ORDER BY id LIMIT CAST($3 AS BIGINT)
 `
 
 func (q *Queries) ListApprovals(ctx context.Context, project string, after string, most int64) ([]Approval, error) {
-	rows, err := q.query(ctx, q.listApprovalsStmt, listApprovals, project, after, most)
+	rows, err := q.db.QueryContext(ctx, listApprovals, project, after, most)
 	if err != nil {
 		return nil, err
 	}
@@ -236,7 +236,7 @@ type ListApprovalsByStatusParams struct {
 }
 
 func (q *Queries) ListApprovalsByStatus(ctx context.Context, arg ListApprovalsByStatusParams) ([]Approval, error) {
-	rows, err := q.query(ctx, q.listApprovalsByStatusStmt, listApprovalsByStatus,
+	rows, err := q.db.QueryContext(ctx, listApprovalsByStatus,
 		arg.Project,
 		arg.Status,
 		arg.After,
@@ -294,7 +294,7 @@ type ListApprovalsOfRunParams struct {
 }
 
 func (q *Queries) ListApprovalsOfRun(ctx context.Context, arg ListApprovalsOfRunParams) ([]Approval, error) {
-	rows, err := q.query(ctx, q.listApprovalsOfRunStmt, listApprovalsOfRun,
+	rows, err := q.db.QueryContext(ctx, listApprovalsOfRun,
 		arg.Run,
 		arg.Project,
 		arg.Status,
@@ -343,7 +343,7 @@ UPDATE approvals SET status = 'cancelled', decided = $2 WHERE id = $1 AND status
 `
 
 func (q *Queries) WithdrawApproval(ctx context.Context, iD string, decided sql.NullInt64) error {
-	_, err := q.exec(ctx, q.withdrawApprovalStmt, withdrawApproval, iD, decided)
+	_, err := q.db.ExecContext(ctx, withdrawApproval, iD, decided)
 	return err
 }
 
@@ -352,6 +352,6 @@ UPDATE approvals SET status = 'cancelled', decided = $2 WHERE run = $1 AND statu
 `
 
 func (q *Queries) WithdrawApprovals(ctx context.Context, run string, decided sql.NullInt64) error {
-	_, err := q.exec(ctx, q.withdrawApprovalsStmt, withdrawApprovals, run, decided)
+	_, err := q.db.ExecContext(ctx, withdrawApprovals, run, decided)
 	return err
 }

@@ -24,7 +24,7 @@ type AddAuditEntryParams struct {
 }
 
 func (q *Queries) AddAuditEntry(ctx context.Context, arg AddAuditEntryParams) error {
-	_, err := q.exec(ctx, q.addAuditEntryStmt, addAuditEntry,
+	_, err := q.db.ExecContext(ctx, addAuditEntry,
 		arg.Project,
 		arg.ID,
 		arg.Created,
@@ -41,7 +41,7 @@ SELECT project, id, created, actor, action, subject, detail FROM audit WHERE pro
 `
 
 func (q *Queries) ListAuditEntries(ctx context.Context, project string, iD string, limit int32) ([]Audit, error) {
-	rows, err := q.query(ctx, q.listAuditEntriesStmt, listAuditEntries, project, iD, limit)
+	rows, err := q.db.QueryContext(ctx, listAuditEntries, project, iD, limit)
 	if err != nil {
 		return nil, err
 	}

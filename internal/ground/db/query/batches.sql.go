@@ -27,7 +27,7 @@ type AddBatchParams struct {
 
 // Adds nothing when the idempotency key has been used.
 func (q *Queries) AddBatch(ctx context.Context, arg AddBatchParams) (int64, error) {
-	result, err := q.exec(ctx, q.addBatchStmt, addBatch,
+	result, err := q.db.ExecContext(ctx, addBatch,
 		arg.ID,
 		arg.Project,
 		arg.Target,
@@ -47,7 +47,7 @@ INSERT INTO batch_rows (batch, number, cells) VALUES ($1, $2, $3)
 `
 
 func (q *Queries) AddBatchRow(ctx context.Context, batch string, number int64, cells []byte) error {
-	_, err := q.exec(ctx, q.addBatchRowStmt, addBatchRow, batch, number, cells)
+	_, err := q.db.ExecContext(ctx, addBatchRow, batch, number, cells)
 	return err
 }
 
@@ -56,7 +56,7 @@ UPDATE batch_rows SET status = 'running' WHERE batch = $1 AND number = $2
 `
 
 func (q *Queries) ClaimBatchRow(ctx context.Context, batch string, number int64) error {
-	_, err := q.exec(ctx, q.claimBatchRowStmt, claimBatchRow, batch, number)
+	_, err := q.db.ExecContext(ctx, claimBatchRow, batch, number)
 	return err
 }
 
@@ -65,7 +65,7 @@ DELETE FROM batches WHERE id = $1
 `
 
 func (q *Queries) DeleteBatch(ctx context.Context, id string) error {
-	_, err := q.exec(ctx, q.deleteBatchStmt, deleteBatch, id)
+	_, err := q.db.ExecContext(ctx, deleteBatch, id)
 	return err
 }
 
@@ -75,7 +75,7 @@ AND batch_rows.number < (SELECT min(r.number) FROM batch_rows r WHERE r.batch = 
 `
 
 func (q *Queries) DeleteBatchRows(ctx context.Context, batch string) (int64, error) {
-	result, err := q.exec(ctx, q.deleteBatchRowsStmt, deleteBatchRows, batch)
+	result, err := q.db.ExecContext(ctx, deleteBatchRows, batch)
 	if err != nil {
 		return 0, err
 	}
@@ -87,7 +87,7 @@ UPDATE batches SET ended = $2, lease = 0 WHERE id = $1 AND ended IS NULL AND don
 `
 
 func (q *Queries) EndBatch(ctx context.Context, iD string, ended sql.NullInt64) (int64, error) {
-	result, err := q.exec(ctx, q.endBatchStmt, endBatch, iD, ended)
+	result, err := q.db.ExecContext(ctx, endBatch, iD, ended)
 	if err != nil {
 		return 0, err
 	}
@@ -99,7 +99,7 @@ SELECT id FROM batches WHERE project = $1 AND idempotency_key = $2
 `
 
 func (q *Queries) FindBatchByKey(ctx context.Context, project string, idempotencyKey sql.NullString) (string, error) {
-	row := q.queryRow(ctx, q.findBatchByKeyStmt, findBatchByKey, project, idempotencyKey)
+	row := q.db.QueryRowContext(ctx, findBatchByKey, project, idempotencyKey)
 	var id string
 	err := row.Scan(&id)
 	return id, err
@@ -110,7 +110,7 @@ SELECT id, project, target, idempotency_key, plan, round, stopped, worker, lease
 `
 
 func (q *Queries) GetBatch(ctx context.Context, project string, iD string) (Batch, error) {
-	row := q.queryRow(ctx, q.getBatchStmt, getBatch, project, iD)
+	row := q.db.QueryRowContext(ctx, getBatch, project, iD)
 	var i Batch
 	err := row.Scan(
 		&i.ID,
@@ -153,7 +153,7 @@ type GetBatchProgressRow struct {
 }
 
 func (q *Queries) GetBatchProgress(ctx context.Context, project string, iD string) (GetBatchProgressRow, error) {
-	row := q.queryRow(ctx, q.getBatchProgressStmt, getBatchProgress, project, iD)
+	row := q.db.QueryRowContext(ctx, getBatchProgress, project, iD)
 	var i GetBatchProgressRow
 	err := row.Scan(
 		&i.Batch.ID,
@@ -188,7 +188,7 @@ UPDATE runs SET status = status WHERE id = $1 AND ended IS NULL
 
 // Keeps the run from ending until the transaction has.
 func (q *Queries) HoldWaitingRun(ctx context.Context, id string) (int64, error) {
-	result, err := q.exec(ctx, q.holdWaitingRunStmt, holdWaitingRun, id)
+	result, err := q.db.ExecContext(ctx, holdWaitingRun, id)
 	if err != nil {
 		return 0, err
 	}
@@ -214,7 +214,7 @@ type LeaseBatchRow struct {
 }
 
 func (q *Queries) LeaseBatch(ctx context.Context, arg LeaseBatchParams) (LeaseBatchRow, error) {
-	row := q.queryRow(ctx, q.leaseBatchStmt, leaseBatch,
+	row := q.db.QueryRowContext(ctx, leaseBatch,
 		arg.Worker,
 		arg.Lease,
 		arg.ID,
@@ -231,7 +231,7 @@ SELECT batch, number, status, run, again, cells, result FROM batch_rows WHERE ba
 
 // Rows are numbered without gaps. A range keeps Postgres from sorting a batch that it has no statistics of.
 func (q *Queries) ListBatchRows(ctx context.Context, batch string, after int64, through int64) ([]BatchRow, error) {
-	rows, err := q.query(ctx, q.listBatchRowsStmt, listBatchRows, batch, after, through)
+	rows, err := q.db.QueryContext(ctx, listBatchRows, batch, after, through)
 	if err != nil {
 		return nil, err
 	}
@@ -274,7 +274,7 @@ type ListBatchRowsOfParams struct {
 }
 
 func (q *Queries) ListBatchRowsOf(ctx context.Context, arg ListBatchRowsOfParams) ([]BatchRow, error) {
-	rows, err := q.query(ctx, q.listBatchRowsOfStmt, listBatchRowsOf,
+	rows, err := q.db.QueryContext(ctx, listBatchRowsOf,
 		arg.Batch,
 		arg.Status,
 		arg.After,
@@ -314,7 +314,7 @@ SELECT id FROM batches WHERE project = $1 AND id < $2 ORDER BY id DESC LIMIT CAS
 `
 
 func (q *Queries) ListBatches(ctx context.Context, project string, before string, most int64) ([]string, error) {
-	rows, err := q.query(ctx, q.listBatchesStmt, listBatches, project, before, most)
+	rows, err := q.db.QueryContext(ctx, listBatches, project, before, most)
 	if err != nil {
 		return nil, err
 	}
@@ -341,7 +341,7 @@ UPDATE batches SET round = round WHERE project = $1 AND id = $2 RETURNING id, pr
 `
 
 func (q *Queries) LockBatch(ctx context.Context, project string, iD string) (Batch, error) {
-	row := q.queryRow(ctx, q.lockBatchStmt, lockBatch, project, iD)
+	row := q.db.QueryRowContext(ctx, lockBatch, project, iD)
 	var i Batch
 	err := row.Scan(
 		&i.ID,
@@ -378,7 +378,7 @@ type MoveBatchRowsParams struct {
 }
 
 func (q *Queries) MoveBatchRows(ctx context.Context, arg MoveBatchRowsParams) (int64, error) {
-	result, err := q.exec(ctx, q.moveBatchRowsStmt, moveBatchRows,
+	result, err := q.db.ExecContext(ctx, moveBatchRows,
 		arg.Status,
 		arg.Again,
 		arg.Batch,
@@ -395,7 +395,7 @@ UPDATE batches SET lease = 0 WHERE id = $1 AND worker = $2
 `
 
 func (q *Queries) ReleaseBatch(ctx context.Context, iD string, worker string) error {
-	_, err := q.exec(ctx, q.releaseBatchStmt, releaseBatch, iD, worker)
+	_, err := q.db.ExecContext(ctx, releaseBatch, iD, worker)
 	return err
 }
 
@@ -404,7 +404,7 @@ UPDATE batches SET stopped = FALSE, ended = NULL, round = round + 1 WHERE id = $
 `
 
 func (q *Queries) ReopenBatch(ctx context.Context, id string) error {
-	_, err := q.exec(ctx, q.reopenBatchStmt, reopenBatch, id)
+	_, err := q.db.ExecContext(ctx, reopenBatch, id)
 	return err
 }
 
@@ -424,7 +424,7 @@ type SettleBatchRowParams struct {
 }
 
 func (q *Queries) SettleBatchRow(ctx context.Context, arg SettleBatchRowParams) (int64, error) {
-	result, err := q.exec(ctx, q.settleBatchRowStmt, settleBatchRow,
+	result, err := q.db.ExecContext(ctx, settleBatchRow,
 		arg.Status,
 		arg.Run,
 		arg.Again,
@@ -444,7 +444,7 @@ UPDATE batches SET stopped = TRUE WHERE id = $1
 `
 
 func (q *Queries) StopBatch(ctx context.Context, id string) error {
-	_, err := q.exec(ctx, q.stopBatchStmt, stopBatch, id)
+	_, err := q.db.ExecContext(ctx, stopBatch, id)
 	return err
 }
 
@@ -465,7 +465,7 @@ type TallyBatchParams struct {
 }
 
 func (q *Queries) TallyBatch(ctx context.Context, arg TallyBatchParams) error {
-	_, err := q.exec(ctx, q.tallyBatchStmt, tallyBatch,
+	_, err := q.db.ExecContext(ctx, tallyBatch,
 		arg.Done,
 		arg.Failed,
 		arg.Cancelled,
@@ -482,6 +482,6 @@ UPDATE batch_rows SET status = 'running' WHERE run = $1 AND status = 'waiting'
 `
 
 func (q *Queries) WakeBatchRow(ctx context.Context, run string) error {
-	_, err := q.exec(ctx, q.wakeBatchRowStmt, wakeBatchRow, run)
+	_, err := q.db.ExecContext(ctx, wakeBatchRow, run)
 	return err
 }

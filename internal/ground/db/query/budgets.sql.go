@@ -23,7 +23,7 @@ type ChargeParams struct {
 
 // Also locks the account, which is what a charge of nothing is for.
 func (q *Queries) Charge(ctx context.Context, arg ChargeParams) (int64, error) {
-	row := q.queryRow(ctx, q.chargeStmt, charge,
+	row := q.db.QueryRowContext(ctx, charge,
 		arg.Amount,
 		arg.Project,
 		arg.Day,
@@ -39,7 +39,7 @@ SELECT spent FROM accounts WHERE project = $1 AND day = $2 AND name = $3
 `
 
 func (q *Queries) GetSpent(ctx context.Context, project string, day int64, name string) (int64, error) {
-	row := q.queryRow(ctx, q.getSpentStmt, getSpent, project, day, name)
+	row := q.db.QueryRowContext(ctx, getSpent, project, day, name)
 	var spent int64
 	err := row.Scan(&spent)
 	return spent, err
@@ -50,7 +50,7 @@ INSERT INTO accounts (project, day, name, spent) VALUES ($1, $2, $3, 0) ON CONFL
 `
 
 func (q *Queries) OpenAccount(ctx context.Context, project string, day int64, name string) (int64, error) {
-	result, err := q.exec(ctx, q.openAccountStmt, openAccount, project, day, name)
+	result, err := q.db.ExecContext(ctx, openAccount, project, day, name)
 	if err != nil {
 		return 0, err
 	}
@@ -70,7 +70,7 @@ type ReserveParams struct {
 }
 
 func (q *Queries) Reserve(ctx context.Context, arg ReserveParams) error {
-	_, err := q.exec(ctx, q.reserveStmt, reserve,
+	_, err := q.db.ExecContext(ctx, reserve,
 		arg.Run,
 		arg.Path,
 		arg.Account,
@@ -85,7 +85,7 @@ SELECT CAST(COALESCE(SUM(cost), 0) AS BIGINT) FROM runs WHERE project = $1 AND i
 `
 
 func (q *Queries) SumCost(ctx context.Context, project string, firstID string) (int64, error) {
-	row := q.queryRow(ctx, q.sumCostStmt, sumCost, project, firstID)
+	row := q.db.QueryRowContext(ctx, sumCost, project, firstID)
 	var column_1 int64
 	err := row.Scan(&column_1)
 	return column_1, err
@@ -96,7 +96,7 @@ SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM reservations WHERE project 
 `
 
 func (q *Queries) SumReserved(ctx context.Context, project string, account string) (int64, error) {
-	row := q.queryRow(ctx, q.sumReservedStmt, sumReserved, project, account)
+	row := q.db.QueryRowContext(ctx, sumReserved, project, account)
 	var column_1 int64
 	err := row.Scan(&column_1)
 	return column_1, err
@@ -107,7 +107,7 @@ DELETE FROM reservations WHERE run = $1 AND path = $2
 `
 
 func (q *Queries) Unreserve(ctx context.Context, run string, path string) error {
-	_, err := q.exec(ctx, q.unreserveStmt, unreserve, run, path)
+	_, err := q.db.ExecContext(ctx, unreserve, run, path)
 	return err
 }
 
@@ -116,6 +116,6 @@ DELETE FROM reservations WHERE run = $1
 `
 
 func (q *Queries) UnreserveRun(ctx context.Context, run string) error {
-	_, err := q.exec(ctx, q.unreserveRunStmt, unreserveRun, run)
+	_, err := q.db.ExecContext(ctx, unreserveRun, run)
 	return err
 }

@@ -30,7 +30,7 @@ type AddVersionParams struct {
 }
 
 func (q *Queries) AddVersion(ctx context.Context, arg AddVersionParams) error {
-	_, err := q.exec(ctx, q.addVersionStmt, addVersion,
+	_, err := q.db.ExecContext(ctx, addVersion,
 		arg.Project,
 		arg.Kind,
 		arg.Name,
@@ -60,7 +60,7 @@ type DeleteDraftParams struct {
 
 // A zero @edit deletes whichever edit is there.
 func (q *Queries) DeleteDraft(ctx context.Context, arg DeleteDraftParams) (int64, error) {
-	result, err := q.exec(ctx, q.deleteDraftStmt, deleteDraft,
+	result, err := q.db.ExecContext(ctx, deleteDraft,
 		arg.Project,
 		arg.Kind,
 		arg.Name,
@@ -77,7 +77,7 @@ SELECT project, kind, name, edit, source, author, updated FROM drafts WHERE proj
 `
 
 func (q *Queries) GetDraft(ctx context.Context, project string, kind string, name string) (Draft, error) {
-	row := q.queryRow(ctx, q.getDraftStmt, getDraft, project, kind, name)
+	row := q.db.QueryRowContext(ctx, getDraft, project, kind, name)
 	var i Draft
 	err := row.Scan(
 		&i.Project,
@@ -103,7 +103,7 @@ type GetVersionParams struct {
 }
 
 func (q *Queries) GetVersion(ctx context.Context, arg GetVersionParams) (Version, error) {
-	row := q.queryRow(ctx, q.getVersionStmt, getVersion,
+	row := q.db.QueryRowContext(ctx, getVersion,
 		arg.Project,
 		arg.Kind,
 		arg.Name,
@@ -137,7 +137,7 @@ type ListDraftsRow struct {
 }
 
 func (q *Queries) ListDrafts(ctx context.Context, project string) ([]ListDraftsRow, error) {
-	rows, err := q.query(ctx, q.listDraftsStmt, listDrafts, project)
+	rows, err := q.db.QueryContext(ctx, listDrafts, project)
 	if err != nil {
 		return nil, err
 	}
@@ -172,7 +172,7 @@ type ListLastNumbersRow struct {
 
 // Deleted definitions count, so that a number is never used twice.
 func (q *Queries) ListLastNumbers(ctx context.Context, project string) ([]ListLastNumbersRow, error) {
-	rows, err := q.query(ctx, q.listLastNumbersStmt, listLastNumbers, project)
+	rows, err := q.db.QueryContext(ctx, listLastNumbers, project)
 	if err != nil {
 		return nil, err
 	}
@@ -200,7 +200,7 @@ WHERE project = $1 AND since <= $2 AND (until IS NULL OR until > $2)
 `
 
 func (q *Queries) ListLatest(ctx context.Context, project string, revision int64) ([]Version, error) {
-	rows, err := q.query(ctx, q.listLatestStmt, listLatest, project, revision)
+	rows, err := q.db.QueryContext(ctx, listLatest, project, revision)
 	if err != nil {
 		return nil, err
 	}
@@ -246,7 +246,7 @@ type ListSyncedRow struct {
 }
 
 func (q *Queries) ListSynced(ctx context.Context, project string) ([]ListSyncedRow, error) {
-	rows, err := q.query(ctx, q.listSyncedStmt, listSynced, project)
+	rows, err := q.db.QueryContext(ctx, listSynced, project)
 	if err != nil {
 		return nil, err
 	}
@@ -280,7 +280,7 @@ type ListVersionsRow struct {
 }
 
 func (q *Queries) ListVersions(ctx context.Context, project string, kind string, name string) ([]ListVersionsRow, error) {
-	rows, err := q.query(ctx, q.listVersionsStmt, listVersions, project, kind, name)
+	rows, err := q.db.QueryContext(ctx, listVersions, project, kind, name)
 	if err != nil {
 		return nil, err
 	}
@@ -314,7 +314,7 @@ type RetireLatestParams struct {
 }
 
 func (q *Queries) RetireLatest(ctx context.Context, arg RetireLatestParams) error {
-	_, err := q.exec(ctx, q.retireLatestStmt, retireLatest,
+	_, err := q.db.ExecContext(ctx, retireLatest,
 		arg.Project,
 		arg.Kind,
 		arg.Name,
@@ -335,7 +335,7 @@ type RewordLatestParams struct {
 }
 
 func (q *Queries) RewordLatest(ctx context.Context, arg RewordLatestParams) error {
-	_, err := q.exec(ctx, q.rewordLatestStmt, rewordLatest,
+	_, err := q.db.ExecContext(ctx, rewordLatest,
 		arg.Project,
 		arg.Kind,
 		arg.Name,
@@ -363,7 +363,7 @@ type SaveDraftParams struct {
 
 // A new draft's edits count on from the clock, so that no number from an earlier draft comes again.
 func (q *Queries) SaveDraft(ctx context.Context, arg SaveDraftParams) (int64, error) {
-	row := q.queryRow(ctx, q.saveDraftStmt, saveDraft,
+	row := q.db.QueryRowContext(ctx, saveDraft,
 		arg.Project,
 		arg.Kind,
 		arg.Name,
@@ -389,7 +389,7 @@ type SetSyncedParams struct {
 }
 
 func (q *Queries) SetSynced(ctx context.Context, arg SetSyncedParams) error {
-	_, err := q.exec(ctx, q.setSyncedStmt, setSynced,
+	_, err := q.db.ExecContext(ctx, setSynced,
 		arg.Project,
 		arg.Kind,
 		arg.Name,

@@ -14,7 +14,7 @@ DELETE FROM files WHERE project = $1 AND run = $2
 `
 
 func (q *Queries) DeleteFilesOfRun(ctx context.Context, project string, run string) error {
-	_, err := q.exec(ctx, q.deleteFilesOfRunStmt, deleteFilesOfRun, project, run)
+	_, err := q.db.ExecContext(ctx, deleteFilesOfRun, project, run)
 	return err
 }
 
@@ -23,7 +23,7 @@ SELECT sealed FROM files WHERE project = $1 AND run = $2 AND name = $3
 `
 
 func (q *Queries) GetFile(ctx context.Context, project string, run string, name string) ([]byte, error) {
-	row := q.queryRow(ctx, q.getFileStmt, getFile, project, run, name)
+	row := q.db.QueryRowContext(ctx, getFile, project, run, name)
 	var sealed []byte
 	err := row.Scan(&sealed)
 	return sealed, err
@@ -42,7 +42,7 @@ type PutFileParams struct {
 }
 
 func (q *Queries) PutFile(ctx context.Context, arg PutFileParams) error {
-	_, err := q.exec(ctx, q.putFileStmt, putFile,
+	_, err := q.db.ExecContext(ctx, putFile,
 		arg.Project,
 		arg.Run,
 		arg.Name,

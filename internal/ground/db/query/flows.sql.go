@@ -22,7 +22,7 @@ type AddEventParams struct {
 }
 
 func (q *Queries) AddEvent(ctx context.Context, arg AddEventParams) error {
-	_, err := q.exec(ctx, q.addEventStmt, addEvent,
+	_, err := q.db.ExecContext(ctx, addEvent,
 		arg.Run,
 		arg.ID,
 		arg.Name,
@@ -37,7 +37,7 @@ SELECT COUNT(*) FROM marked_files WHERE project = $1 AND digest = $2
 `
 
 func (q *Queries) CountMarkedFiles(ctx context.Context, project string, digest []byte) (int64, error) {
-	row := q.queryRow(ctx, q.countMarkedFilesStmt, countMarkedFiles, project, digest)
+	row := q.db.QueryRowContext(ctx, countMarkedFiles, project, digest)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -48,7 +48,7 @@ SELECT COUNT(*) FROM events WHERE run = $1 AND NOT taken
 `
 
 func (q *Queries) CountUntakenEvents(ctx context.Context, run string) (int64, error) {
-	row := q.queryRow(ctx, q.countUntakenEventsStmt, countUntakenEvents, run)
+	row := q.db.QueryRowContext(ctx, countUntakenEvents, run)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -60,7 +60,7 @@ DELETE FROM events WHERE run = $1 AND (SELECT status FROM runs WHERE runs.id = $
 
 // A failed run keeps them, since it may be retried.
 func (q *Queries) DeleteEvents(ctx context.Context, run string) error {
-	_, err := q.exec(ctx, q.deleteEventsStmt, deleteEvents, run)
+	_, err := q.db.ExecContext(ctx, deleteEvents, run)
 	return err
 }
 
@@ -69,7 +69,7 @@ SELECT context FROM threads WHERE project = $1 AND id = $2
 `
 
 func (q *Queries) GetContext(ctx context.Context, project string, iD string) ([]byte, error) {
-	row := q.queryRow(ctx, q.getContextStmt, getContext, project, iD)
+	row := q.db.QueryRowContext(ctx, getContext, project, iD)
 	var context []byte
 	err := row.Scan(&context)
 	return context, err
@@ -85,7 +85,7 @@ type ListUntakenEventsRow struct {
 }
 
 func (q *Queries) ListUntakenEvents(ctx context.Context, run string, name string) ([]ListUntakenEventsRow, error) {
-	rows, err := q.query(ctx, q.listUntakenEventsStmt, listUntakenEvents, run, name)
+	rows, err := q.db.QueryContext(ctx, listUntakenEvents, run, name)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +112,7 @@ INSERT INTO marked_files (project, digest) VALUES ($1, $2) ON CONFLICT DO NOTHIN
 `
 
 func (q *Queries) MarkFile(ctx context.Context, project string, digest []byte) error {
-	_, err := q.exec(ctx, q.markFileStmt, markFile, project, digest)
+	_, err := q.db.ExecContext(ctx, markFile, project, digest)
 	return err
 }
 
@@ -121,7 +121,7 @@ UPDATE threads SET context = $3 WHERE project = $1 AND id = $2
 `
 
 func (q *Queries) SetContext(ctx context.Context, project string, iD string, context []byte) error {
-	_, err := q.exec(ctx, q.setContextStmt, setContext, project, iD, context)
+	_, err := q.db.ExecContext(ctx, setContext, project, iD, context)
 	return err
 }
 
@@ -130,6 +130,6 @@ UPDATE events SET taken = TRUE, sealed = '' WHERE run = $1 AND id = $2
 `
 
 func (q *Queries) TakeEvent(ctx context.Context, run string, iD string) error {
-	_, err := q.exec(ctx, q.takeEventStmt, takeEvent, run, iD)
+	_, err := q.db.ExecContext(ctx, takeEvent, run, iD)
 	return err
 }

@@ -27,7 +27,7 @@ type AddKeyParams struct {
 }
 
 func (q *Queries) AddKey(ctx context.Context, arg AddKeyParams) error {
-	_, err := q.exec(ctx, q.addKeyStmt, addKey,
+	_, err := q.db.ExecContext(ctx, addKey,
 		arg.ID,
 		arg.Project,
 		arg.Name,
@@ -45,7 +45,7 @@ DELETE FROM api_keys WHERE project = $1 AND id = $2 RETURNING id, project, name,
 `
 
 func (q *Queries) DeleteKey(ctx context.Context, project string, iD string) (ApiKey, error) {
-	row := q.queryRow(ctx, q.deleteKeyStmt, deleteKey, project, iD)
+	row := q.db.QueryRowContext(ctx, deleteKey, project, iD)
 	var i ApiKey
 	err := row.Scan(
 		&i.ID,
@@ -65,7 +65,7 @@ DELETE FROM api_keys WHERE project = $1 AND maker = $2
 `
 
 func (q *Queries) DeleteKeysOf(ctx context.Context, project string, maker string) (int64, error) {
-	result, err := q.exec(ctx, q.deleteKeysOfStmt, deleteKeysOf, project, maker)
+	result, err := q.db.ExecContext(ctx, deleteKeysOf, project, maker)
 	if err != nil {
 		return 0, err
 	}
@@ -89,7 +89,7 @@ type FindKeyRow struct {
 }
 
 func (q *Queries) FindKey(ctx context.Context, digest []byte) (FindKeyRow, error) {
-	row := q.queryRow(ctx, q.findKeyStmt, findKey, digest)
+	row := q.db.QueryRowContext(ctx, findKey, digest)
 	var i FindKeyRow
 	err := row.Scan(
 		&i.ID,
@@ -108,7 +108,7 @@ SELECT id, project, name, digest, scopes, created, expires, maker FROM api_keys 
 `
 
 func (q *Queries) ListKeys(ctx context.Context, project string) ([]ApiKey, error) {
-	rows, err := q.query(ctx, q.listKeysStmt, listKeys, project)
+	rows, err := q.db.QueryContext(ctx, listKeys, project)
 	if err != nil {
 		return nil, err
 	}

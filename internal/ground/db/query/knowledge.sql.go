@@ -24,7 +24,7 @@ type AdvanceDocumentParams struct {
 
 // The fence: changes no row once the document has been replaced or deleted.
 func (q *Queries) AdvanceDocument(ctx context.Context, arg AdvanceDocumentParams) (int64, error) {
-	result, err := q.exec(ctx, q.advanceDocumentStmt, advanceDocument,
+	result, err := q.db.ExecContext(ctx, advanceDocument,
 		arg.Project,
 		arg.Base,
 		arg.Name,
@@ -51,7 +51,7 @@ type CountDocumentsRow struct {
 }
 
 func (q *Queries) CountDocuments(ctx context.Context, project string, base string) ([]CountDocumentsRow, error) {
-	rows, err := q.query(ctx, q.countDocumentsStmt, countDocuments, project, base)
+	rows, err := q.db.QueryContext(ctx, countDocuments, project, base)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ DELETE FROM bases WHERE project = $1 AND name = $2
 `
 
 func (q *Queries) DeleteBase(ctx context.Context, project string, name string) error {
-	_, err := q.exec(ctx, q.deleteBaseStmt, deleteBase, project, name)
+	_, err := q.db.ExecContext(ctx, deleteBase, project, name)
 	return err
 }
 
@@ -92,7 +92,7 @@ DELETE FROM contents WHERE project = $1 AND base = $2 AND name = $3
 `
 
 func (q *Queries) DeleteContent(ctx context.Context, project string, base string, name string) error {
-	_, err := q.exec(ctx, q.deleteContentStmt, deleteContent, project, base, name)
+	_, err := q.db.ExecContext(ctx, deleteContent, project, base, name)
 	return err
 }
 
@@ -101,7 +101,7 @@ DELETE FROM documents WHERE project = $1 AND base = $2 AND name = $3
 `
 
 func (q *Queries) DeleteDocument(ctx context.Context, project string, base string, name string) (int64, error) {
-	result, err := q.exec(ctx, q.deleteDocumentStmt, deleteDocument, project, base, name)
+	result, err := q.db.ExecContext(ctx, deleteDocument, project, base, name)
 	if err != nil {
 		return 0, err
 	}
@@ -120,7 +120,7 @@ type DeleteRowParams struct {
 }
 
 func (q *Queries) DeleteRow(ctx context.Context, arg DeleteRowParams) (int64, error) {
-	result, err := q.exec(ctx, q.deleteRowStmt, deleteRow,
+	result, err := q.db.ExecContext(ctx, deleteRow,
 		arg.Project,
 		arg.Base,
 		arg.Name,
@@ -137,7 +137,7 @@ DELETE FROM table_rows WHERE project = $1 AND base = $2 AND name = $3
 `
 
 func (q *Queries) DeleteRowsOf(ctx context.Context, project string, base string, name string) error {
-	_, err := q.exec(ctx, q.deleteRowsOfStmt, deleteRowsOf, project, base, name)
+	_, err := q.db.ExecContext(ctx, deleteRowsOf, project, base, name)
 	return err
 }
 
@@ -146,7 +146,7 @@ DELETE FROM uploads WHERE project = $1 AND base = $2 AND name = $3
 `
 
 func (q *Queries) DeleteUpload(ctx context.Context, project string, base string, name string) error {
-	_, err := q.exec(ctx, q.deleteUploadStmt, deleteUpload, project, base, name)
+	_, err := q.db.ExecContext(ctx, deleteUpload, project, base, name)
 	return err
 }
 
@@ -155,7 +155,7 @@ UPDATE bases SET doomed = TRUE WHERE project = $1 AND name = $2
 `
 
 func (q *Queries) DoomBase(ctx context.Context, project string, name string) error {
-	_, err := q.exec(ctx, q.doomBaseStmt, doomBase, project, name)
+	_, err := q.db.ExecContext(ctx, doomBase, project, name)
 	return err
 }
 
@@ -164,7 +164,7 @@ SELECT project, name, worker, lease, doomed, trouble, sources, refreshed, proble
 `
 
 func (q *Queries) GetBase(ctx context.Context, project string, name string) (Basis, error) {
-	row := q.queryRow(ctx, q.getBaseStmt, getBase, project, name)
+	row := q.db.QueryRowContext(ctx, getBase, project, name)
 	var i Basis
 	err := row.Scan(
 		&i.Project,
@@ -185,7 +185,7 @@ SELECT content FROM contents WHERE project = $1 AND base = $2 AND name = $3
 `
 
 func (q *Queries) GetContent(ctx context.Context, project string, base string, name string) ([]byte, error) {
-	row := q.queryRow(ctx, q.getContentStmt, getContent, project, base, name)
+	row := q.db.QueryRowContext(ctx, getContent, project, base, name)
 	var content []byte
 	err := row.Scan(&content)
 	return content, err
@@ -196,7 +196,7 @@ SELECT project, base, name, source, status, edit, digest, size, recipe, chunks, 
 `
 
 func (q *Queries) GetDocument(ctx context.Context, project string, base string, name string) (Document, error) {
-	row := q.queryRow(ctx, q.getDocumentStmt, getDocument, project, base, name)
+	row := q.db.QueryRowContext(ctx, getDocument, project, base, name)
 	var i Document
 	err := row.Scan(
 		&i.Project,
@@ -228,7 +228,7 @@ type GetRowParams struct {
 }
 
 func (q *Queries) GetRow(ctx context.Context, arg GetRowParams) ([]byte, error) {
-	row := q.queryRow(ctx, q.getRowStmt, getRow,
+	row := q.db.QueryRowContext(ctx, getRow,
 		arg.Project,
 		arg.Base,
 		arg.Name,
@@ -249,7 +249,7 @@ type GetUploadRow struct {
 }
 
 func (q *Queries) GetUpload(ctx context.Context, project string, base string, name string) (GetUploadRow, error) {
-	row := q.queryRow(ctx, q.getUploadStmt, getUpload, project, base, name)
+	row := q.db.QueryRowContext(ctx, getUpload, project, base, name)
 	var i GetUploadRow
 	err := row.Scan(&i.Labels, &i.Sealed)
 	return i, err
@@ -260,7 +260,7 @@ SELECT EXISTS (SELECT 1 FROM table_rows WHERE project = $1 AND base = $2 AND nam
 `
 
 func (q *Queries) HasRows(ctx context.Context, project string, base string, name string) (bool, error) {
-	row := q.queryRow(ctx, q.hasRowsStmt, hasRows, project, base, name)
+	row := q.db.QueryRowContext(ctx, hasRows, project, base, name)
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
@@ -273,7 +273,7 @@ RETURNING doomed
 
 // Makes the row if it is new. Any trouble may have been mended, and is about to be tried again.
 func (q *Queries) HoldBase(ctx context.Context, project string, name string) (bool, error) {
-	row := q.queryRow(ctx, q.holdBaseStmt, holdBase, project, name)
+	row := q.db.QueryRowContext(ctx, holdBase, project, name)
 	var doomed bool
 	err := row.Scan(&doomed)
 	return doomed, err
@@ -293,7 +293,7 @@ type LeaseBaseParams struct {
 }
 
 func (q *Queries) LeaseBase(ctx context.Context, arg LeaseBaseParams) (int64, error) {
-	result, err := q.exec(ctx, q.leaseBaseStmt, leaseBase,
+	result, err := q.db.ExecContext(ctx, leaseBase,
 		arg.Worker,
 		arg.Lease,
 		arg.Project,
@@ -311,7 +311,7 @@ SELECT name FROM bases WHERE project = $1
 `
 
 func (q *Queries) ListBases(ctx context.Context, project string) ([]string, error) {
-	rows, err := q.query(ctx, q.listBasesStmt, listBases, project)
+	rows, err := q.db.QueryContext(ctx, listBases, project)
 	if err != nil {
 		return nil, err
 	}
@@ -348,7 +348,7 @@ type ListDocumentsParams struct {
 }
 
 func (q *Queries) ListDocuments(ctx context.Context, arg ListDocumentsParams) ([]Document, error) {
-	rows, err := q.query(ctx, q.listDocumentsStmt, listDocuments,
+	rows, err := q.db.QueryContext(ctx, listDocuments,
 		arg.Project,
 		arg.Base,
 		arg.After,
@@ -396,7 +396,7 @@ ORDER BY edit LIMIT CAST($3 AS BIGINT)
 `
 
 func (q *Queries) ListPending(ctx context.Context, project string, base string, most int64) ([]Document, error) {
-	rows, err := q.query(ctx, q.listPendingStmt, listPending, project, base, most)
+	rows, err := q.db.QueryContext(ctx, listPending, project, base, most)
 	if err != nil {
 		return nil, err
 	}
@@ -437,7 +437,7 @@ SELECT project FROM bases UNION SELECT project FROM versions WHERE kind = 'knowl
 `
 
 func (q *Queries) ListProjectsWithKnowledge(ctx context.Context) ([]string, error) {
-	rows, err := q.query(ctx, q.listProjectsWithKnowledgeStmt, listProjectsWithKnowledge)
+	rows, err := q.db.QueryContext(ctx, listProjectsWithKnowledge)
 	if err != nil {
 		return nil, err
 	}
@@ -469,7 +469,7 @@ type ListRowDigestsRow struct {
 }
 
 func (q *Queries) ListRowDigests(ctx context.Context, project string, base string, name string) ([]ListRowDigestsRow, error) {
-	rows, err := q.query(ctx, q.listRowDigestsStmt, listRowDigests, project, base, name)
+	rows, err := q.db.QueryContext(ctx, listRowDigests, project, base, name)
 	if err != nil {
 		return nil, err
 	}
@@ -511,7 +511,7 @@ type ListRowsRow struct {
 }
 
 func (q *Queries) ListRows(ctx context.Context, arg ListRowsParams) ([]ListRowsRow, error) {
-	rows, err := q.query(ctx, q.listRowsStmt, listRows,
+	rows, err := q.db.QueryContext(ctx, listRows,
 		arg.Project,
 		arg.Base,
 		arg.Name,
@@ -549,7 +549,7 @@ type ListSourcedRow struct {
 }
 
 func (q *Queries) ListSourced(ctx context.Context, project string, base string) ([]ListSourcedRow, error) {
-	rows, err := q.query(ctx, q.listSourcedStmt, listSourced, project, base)
+	rows, err := q.db.QueryContext(ctx, listSourced, project, base)
 	if err != nil {
 		return nil, err
 	}
@@ -588,7 +588,7 @@ type ListStaleParams struct {
 
 // Two ranges, so that the index finds none at once.
 func (q *Queries) ListStale(ctx context.Context, arg ListStaleParams) ([]Document, error) {
-	rows, err := q.query(ctx, q.listStaleStmt, listStale,
+	rows, err := q.db.QueryContext(ctx, listStale,
 		arg.Project,
 		arg.Base,
 		arg.Recipe,
@@ -649,7 +649,7 @@ type QueueDocumentParams struct {
 }
 
 func (q *Queries) QueueDocument(ctx context.Context, arg QueueDocumentParams) (Document, error) {
-	row := q.queryRow(ctx, q.queueDocumentStmt, queueDocument,
+	row := q.db.QueryRowContext(ctx, queueDocument,
 		arg.Project,
 		arg.Base,
 		arg.Name,
@@ -690,7 +690,7 @@ type SetContentParams struct {
 }
 
 func (q *Queries) SetContent(ctx context.Context, arg SetContentParams) error {
-	_, err := q.exec(ctx, q.setContentStmt, setContent,
+	_, err := q.db.ExecContext(ctx, setContent,
 		arg.Project,
 		arg.Base,
 		arg.Name,
@@ -715,7 +715,7 @@ type SetRefreshedParams struct {
 
 // Changes nothing if another refresh was asked for meanwhile.
 func (q *Queries) SetRefreshed(ctx context.Context, arg SetRefreshedParams) error {
-	_, err := q.exec(ctx, q.setRefreshedStmt, setRefreshed,
+	_, err := q.db.ExecContext(ctx, setRefreshed,
 		arg.Sources,
 		arg.Refreshed,
 		arg.Problems,
@@ -741,7 +741,7 @@ type SetRowParams struct {
 }
 
 func (q *Queries) SetRow(ctx context.Context, arg SetRowParams) error {
-	_, err := q.exec(ctx, q.setRowStmt, setRow,
+	_, err := q.db.ExecContext(ctx, setRow,
 		arg.Project,
 		arg.Base,
 		arg.Name,
@@ -757,7 +757,7 @@ UPDATE bases SET sources = $3 WHERE project = $1 AND name = $2
 `
 
 func (q *Queries) SetSources(ctx context.Context, project string, name string, sources string) error {
-	_, err := q.exec(ctx, q.setSourcesStmt, setSources, project, name, sources)
+	_, err := q.db.ExecContext(ctx, setSources, project, name, sources)
 	return err
 }
 
@@ -766,7 +766,7 @@ UPDATE bases SET trouble = $3 WHERE project = $1 AND name = $2
 `
 
 func (q *Queries) SetTrouble(ctx context.Context, project string, name string, trouble []byte) error {
-	_, err := q.exec(ctx, q.setTroubleStmt, setTrouble, project, name, trouble)
+	_, err := q.db.ExecContext(ctx, setTrouble, project, name, trouble)
 	return err
 }
 
@@ -784,7 +784,7 @@ type SetUploadParams struct {
 }
 
 func (q *Queries) SetUpload(ctx context.Context, arg SetUploadParams) error {
-	_, err := q.exec(ctx, q.setUploadStmt, setUpload,
+	_, err := q.db.ExecContext(ctx, setUpload,
 		arg.Project,
 		arg.Base,
 		arg.Name,
@@ -812,7 +812,7 @@ type SettleDocumentParams struct {
 
 // Fenced like AdvanceDocument.
 func (q *Queries) SettleDocument(ctx context.Context, arg SettleDocumentParams) (int64, error) {
-	result, err := q.exec(ctx, q.settleDocumentStmt, settleDocument,
+	result, err := q.db.ExecContext(ctx, settleDocument,
 		arg.Project,
 		arg.Base,
 		arg.Name,
@@ -843,7 +843,7 @@ type TouchTableParams struct {
 
 // For a change to one row. It stops any indexing that has read the rows.
 func (q *Queries) TouchTable(ctx context.Context, arg TouchTableParams) (int64, error) {
-	result, err := q.exec(ctx, q.touchTableStmt, touchTable,
+	result, err := q.db.ExecContext(ctx, touchTable,
 		arg.More,
 		arg.Project,
 		arg.Base,

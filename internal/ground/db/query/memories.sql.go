@@ -14,7 +14,7 @@ SELECT COUNT(*) FROM memories WHERE project = $1 AND end_user = $2
 `
 
 func (q *Queries) CountMemories(ctx context.Context, project string, endUser string) (int64, error) {
-	row := q.queryRow(ctx, q.countMemoriesStmt, countMemories, project, endUser)
+	row := q.db.QueryRowContext(ctx, countMemories, project, endUser)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -25,7 +25,7 @@ DELETE FROM memories WHERE project = $1 AND end_user = $2
 `
 
 func (q *Queries) DeleteMemories(ctx context.Context, project string, endUser string) error {
-	_, err := q.exec(ctx, q.deleteMemoriesStmt, deleteMemories, project, endUser)
+	_, err := q.db.ExecContext(ctx, deleteMemories, project, endUser)
 	return err
 }
 
@@ -34,7 +34,7 @@ DELETE FROM memories WHERE project = $1 AND end_user = $2 AND id = $3
 `
 
 func (q *Queries) DeleteMemory(ctx context.Context, project string, endUser string, iD string) (int64, error) {
-	result, err := q.exec(ctx, q.deleteMemoryStmt, deleteMemory, project, endUser, iD)
+	result, err := q.db.ExecContext(ctx, deleteMemory, project, endUser, iD)
 	if err != nil {
 		return 0, err
 	}
@@ -46,7 +46,7 @@ DELETE FROM profiles WHERE project = $1 AND end_user = $2
 `
 
 func (q *Queries) DeleteProfile(ctx context.Context, project string, endUser string) error {
-	_, err := q.exec(ctx, q.deleteProfileStmt, deleteProfile, project, endUser)
+	_, err := q.db.ExecContext(ctx, deleteProfile, project, endUser)
 	return err
 }
 
@@ -55,7 +55,7 @@ SELECT sealed FROM profiles WHERE project = $1 AND end_user = $2
 `
 
 func (q *Queries) GetProfile(ctx context.Context, project string, endUser string) ([]byte, error) {
-	row := q.queryRow(ctx, q.getProfileStmt, getProfile, project, endUser)
+	row := q.db.QueryRowContext(ctx, getProfile, project, endUser)
 	var sealed []byte
 	err := row.Scan(&sealed)
 	return sealed, err
@@ -73,7 +73,7 @@ type ListMemoriesRow struct {
 }
 
 func (q *Queries) ListMemories(ctx context.Context, project string, endUser string) ([]ListMemoriesRow, error) {
-	rows, err := q.query(ctx, q.listMemoriesStmt, listMemories, project, endUser)
+	rows, err := q.db.QueryContext(ctx, listMemories, project, endUser)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +114,7 @@ type ListProfilesRow struct {
 }
 
 func (q *Queries) ListProfiles(ctx context.Context, project string, after string, most int64) ([]ListProfilesRow, error) {
-	rows, err := q.query(ctx, q.listProfilesStmt, listProfiles, project, after, most)
+	rows, err := q.db.QueryContext(ctx, listProfiles, project, after, most)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +151,7 @@ type LockProfileParams struct {
 
 // Makes the profile, with the fields in @sealed, if it is new, and locks it either way.
 func (q *Queries) LockProfile(ctx context.Context, arg LockProfileParams) ([]byte, error) {
-	row := q.queryRow(ctx, q.lockProfileStmt, lockProfile,
+	row := q.db.QueryRowContext(ctx, lockProfile,
 		arg.Project,
 		arg.EndUser,
 		arg.Sealed,
@@ -178,7 +178,7 @@ type SaveMemoryParams struct {
 }
 
 func (q *Queries) SaveMemory(ctx context.Context, arg SaveMemoryParams) error {
-	_, err := q.exec(ctx, q.saveMemoryStmt, saveMemory,
+	_, err := q.db.ExecContext(ctx, saveMemory,
 		arg.Project,
 		arg.EndUser,
 		arg.ID,
@@ -194,6 +194,6 @@ UPDATE profiles SET sealed = $3 WHERE project = $1 AND end_user = $2
 `
 
 func (q *Queries) SetProfile(ctx context.Context, project string, endUser string, sealed []byte) error {
-	_, err := q.exec(ctx, q.setProfileStmt, setProfile, project, endUser, sealed)
+	_, err := q.db.ExecContext(ctx, setProfile, project, endUser, sealed)
 	return err
 }

@@ -22,7 +22,7 @@ type AddGuessRow struct {
 }
 
 func (q *Queries) AddGuess(ctx context.Context, email string, expires int64) (AddGuessRow, error) {
-	row := q.queryRow(ctx, q.addGuessStmt, addGuess, email, expires)
+	row := q.db.QueryRowContext(ctx, addGuess, email, expires)
 	var i AddGuessRow
 	err := row.Scan(&i.Tries, &i.Expires)
 	return i, err
@@ -33,7 +33,7 @@ INSERT INTO identities (issuer, subject, email) VALUES ($1, $2, $3) ON CONFLICT 
 `
 
 func (q *Queries) AddIdentity(ctx context.Context, issuer string, subject string, email string) (int64, error) {
-	result, err := q.exec(ctx, q.addIdentityStmt, addIdentity, issuer, subject, email)
+	result, err := q.db.ExecContext(ctx, addIdentity, issuer, subject, email)
 	if err != nil {
 		return 0, err
 	}
@@ -56,7 +56,7 @@ type AddInvitationParams struct {
 }
 
 func (q *Queries) AddInvitation(ctx context.Context, arg AddInvitationParams) (int64, error) {
-	result, err := q.exec(ctx, q.addInvitationStmt, addInvitation,
+	result, err := q.db.ExecContext(ctx, addInvitation,
 		arg.ID,
 		arg.Project,
 		arg.Email,
@@ -76,7 +76,7 @@ INSERT INTO members (project, email, role) VALUES ($1, $2, $3)
 `
 
 func (q *Queries) AddMember(ctx context.Context, project string, email string, role string) error {
-	_, err := q.exec(ctx, q.addMemberStmt, addMember, project, email, role)
+	_, err := q.db.ExecContext(ctx, addMember, project, email, role)
 	return err
 }
 
@@ -85,7 +85,7 @@ INSERT INTO sessions (digest, email, expires) VALUES ($1, $2, $3)
 `
 
 func (q *Queries) AddSession(ctx context.Context, digest []byte, email string, expires int64) error {
-	_, err := q.exec(ctx, q.addSessionStmt, addSession, digest, email, expires)
+	_, err := q.db.ExecContext(ctx, addSession, digest, email, expires)
 	return err
 }
 
@@ -103,7 +103,7 @@ type AddUserParams struct {
 }
 
 func (q *Queries) AddUser(ctx context.Context, arg AddUserParams) (int64, error) {
-	result, err := q.exec(ctx, q.addUserStmt, addUser,
+	result, err := q.db.ExecContext(ctx, addUser,
 		arg.Email,
 		arg.Name,
 		arg.Password,
@@ -121,7 +121,7 @@ SELECT count(*) FROM invitations WHERE email = $1 AND expires > $2
 `
 
 func (q *Queries) CountInvitationsTo(ctx context.Context, email string, expires int64) (int64, error) {
-	row := q.queryRow(ctx, q.countInvitationsToStmt, countInvitationsTo, email, expires)
+	row := q.db.QueryRowContext(ctx, countInvitationsTo, email, expires)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -132,7 +132,7 @@ SELECT count(*) FROM members WHERE project = $1 AND role = 'owner'
 `
 
 func (q *Queries) CountOwners(ctx context.Context, project string) (int64, error) {
-	row := q.queryRow(ctx, q.countOwnersStmt, countOwners, project)
+	row := q.db.QueryRowContext(ctx, countOwners, project)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -143,7 +143,7 @@ DELETE FROM guesses WHERE expires <= $1
 `
 
 func (q *Queries) DeleteExpiredGuesses(ctx context.Context, expires int64) error {
-	_, err := q.exec(ctx, q.deleteExpiredGuessesStmt, deleteExpiredGuesses, expires)
+	_, err := q.db.ExecContext(ctx, deleteExpiredGuesses, expires)
 	return err
 }
 
@@ -152,7 +152,7 @@ DELETE FROM invitations WHERE project = $1 AND expires <= $2
 `
 
 func (q *Queries) DeleteExpiredInvitations(ctx context.Context, project string, expires int64) error {
-	_, err := q.exec(ctx, q.deleteExpiredInvitationsStmt, deleteExpiredInvitations, project, expires)
+	_, err := q.db.ExecContext(ctx, deleteExpiredInvitations, project, expires)
 	return err
 }
 
@@ -161,7 +161,7 @@ DELETE FROM sessions WHERE email = $1 AND expires <= $2
 `
 
 func (q *Queries) DeleteExpiredSessions(ctx context.Context, email string, expires int64) error {
-	_, err := q.exec(ctx, q.deleteExpiredSessionsStmt, deleteExpiredSessions, email, expires)
+	_, err := q.db.ExecContext(ctx, deleteExpiredSessions, email, expires)
 	return err
 }
 
@@ -170,7 +170,7 @@ DELETE FROM guesses WHERE email = $1
 `
 
 func (q *Queries) DeleteGuesses(ctx context.Context, email string) error {
-	_, err := q.exec(ctx, q.deleteGuessesStmt, deleteGuesses, email)
+	_, err := q.db.ExecContext(ctx, deleteGuesses, email)
 	return err
 }
 
@@ -179,7 +179,7 @@ DELETE FROM identities WHERE email = $1
 `
 
 func (q *Queries) DeleteIdentities(ctx context.Context, email string) error {
-	_, err := q.exec(ctx, q.deleteIdentitiesStmt, deleteIdentities, email)
+	_, err := q.db.ExecContext(ctx, deleteIdentities, email)
 	return err
 }
 
@@ -188,7 +188,7 @@ DELETE FROM invitations WHERE project = $1 AND id = $2 RETURNING id, project, em
 `
 
 func (q *Queries) DeleteInvitation(ctx context.Context, project string, iD string) (Invitation, error) {
-	row := q.queryRow(ctx, q.deleteInvitationStmt, deleteInvitation, project, iD)
+	row := q.db.QueryRowContext(ctx, deleteInvitation, project, iD)
 	var i Invitation
 	err := row.Scan(
 		&i.ID,
@@ -207,7 +207,7 @@ DELETE FROM invitations WHERE project = $1 AND (email = $2 OR maker = $2)
 `
 
 func (q *Queries) DeleteInvitationsOf(ctx context.Context, project string, email string) error {
-	_, err := q.exec(ctx, q.deleteInvitationsOfStmt, deleteInvitationsOf, project, email)
+	_, err := q.db.ExecContext(ctx, deleteInvitationsOf, project, email)
 	return err
 }
 
@@ -216,7 +216,7 @@ DELETE FROM members WHERE project = $1 AND email = $2
 `
 
 func (q *Queries) DeleteMember(ctx context.Context, project string, email string) error {
-	_, err := q.exec(ctx, q.deleteMemberStmt, deleteMember, project, email)
+	_, err := q.db.ExecContext(ctx, deleteMember, project, email)
 	return err
 }
 
@@ -225,7 +225,7 @@ DELETE FROM sessions WHERE email = $1 AND digest <> $2
 `
 
 func (q *Queries) DeleteOtherSessions(ctx context.Context, email string, digest []byte) error {
-	_, err := q.exec(ctx, q.deleteOtherSessionsStmt, deleteOtherSessions, email, digest)
+	_, err := q.db.ExecContext(ctx, deleteOtherSessions, email, digest)
 	return err
 }
 
@@ -234,7 +234,7 @@ DELETE FROM sessions WHERE digest = $1
 `
 
 func (q *Queries) DeleteSession(ctx context.Context, digest []byte) error {
-	_, err := q.exec(ctx, q.deleteSessionStmt, deleteSession, digest)
+	_, err := q.db.ExecContext(ctx, deleteSession, digest)
 	return err
 }
 
@@ -243,7 +243,7 @@ SELECT email FROM identities WHERE issuer = $1 AND subject = $2
 `
 
 func (q *Queries) FindIdentity(ctx context.Context, issuer string, subject string) (string, error) {
-	row := q.queryRow(ctx, q.findIdentityStmt, findIdentity, issuer, subject)
+	row := q.db.QueryRowContext(ctx, findIdentity, issuer, subject)
 	var email string
 	err := row.Scan(&email)
 	return email, err
@@ -254,7 +254,7 @@ SELECT id, project, email, role, digest, maker, expires FROM invitations WHERE d
 `
 
 func (q *Queries) FindInvitation(ctx context.Context, digest []byte, expires int64) (Invitation, error) {
-	row := q.queryRow(ctx, q.findInvitationStmt, findInvitation, digest, expires)
+	row := q.db.QueryRowContext(ctx, findInvitation, digest, expires)
 	var i Invitation
 	err := row.Scan(
 		&i.ID,
@@ -281,7 +281,7 @@ type FindSessionRow struct {
 
 // Returns a row for each of the user's projects, or one with none.
 func (q *Queries) FindSession(ctx context.Context, digest []byte, expires int64) ([]FindSessionRow, error) {
-	rows, err := q.query(ctx, q.findSessionStmt, findSession, digest, expires)
+	rows, err := q.db.QueryContext(ctx, findSession, digest, expires)
 	if err != nil {
 		return nil, err
 	}
@@ -308,7 +308,7 @@ SELECT role FROM members WHERE project = $1 AND email = $2
 `
 
 func (q *Queries) GetRole(ctx context.Context, project string, email string) (string, error) {
-	row := q.queryRow(ctx, q.getRoleStmt, getRole, project, email)
+	row := q.db.QueryRowContext(ctx, getRole, project, email)
 	var role string
 	err := row.Scan(&role)
 	return role, err
@@ -319,7 +319,7 @@ SELECT email, name, password, verified, created FROM users WHERE email = $1
 `
 
 func (q *Queries) GetUser(ctx context.Context, email string) (User, error) {
-	row := q.queryRow(ctx, q.getUserStmt, getUser, email)
+	row := q.db.QueryRowContext(ctx, getUser, email)
 	var i User
 	err := row.Scan(
 		&i.Email,
@@ -336,7 +336,7 @@ SELECT id, project, email, role, digest, maker, expires FROM invitations WHERE p
 `
 
 func (q *Queries) ListInvitations(ctx context.Context, project string, expires int64) ([]Invitation, error) {
-	rows, err := q.query(ctx, q.listInvitationsStmt, listInvitations, project, expires)
+	rows, err := q.db.QueryContext(ctx, listInvitations, project, expires)
 	if err != nil {
 		return nil, err
 	}
@@ -379,7 +379,7 @@ type ListMembersRow struct {
 }
 
 func (q *Queries) ListMembers(ctx context.Context, project string) ([]ListMembersRow, error) {
-	rows, err := q.query(ctx, q.listMembersStmt, listMembers, project)
+	rows, err := q.db.QueryContext(ctx, listMembers, project)
 	if err != nil {
 		return nil, err
 	}
@@ -416,7 +416,7 @@ type ListMembershipsRow struct {
 }
 
 func (q *Queries) ListMemberships(ctx context.Context, email string) ([]ListMembershipsRow, error) {
-	rows, err := q.query(ctx, q.listMembershipsStmt, listMemberships, email)
+	rows, err := q.db.QueryContext(ctx, listMemberships, email)
 	if err != nil {
 		return nil, err
 	}
@@ -443,7 +443,7 @@ SELECT id FROM projects ORDER BY id
 `
 
 func (q *Queries) ListProjectIDs(ctx context.Context) ([]string, error) {
-	rows, err := q.query(ctx, q.listProjectIDsStmt, listProjectIDs)
+	rows, err := q.db.QueryContext(ctx, listProjectIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -471,7 +471,7 @@ UPDATE projects SET created = created WHERE id = $1
 
 // Makes changes to a project's members take turns.
 func (q *Queries) LockMembers(ctx context.Context, id string) (int64, error) {
-	result, err := q.exec(ctx, q.lockMembersStmt, lockMembers, id)
+	result, err := q.db.ExecContext(ctx, lockMembers, id)
 	if err != nil {
 		return 0, err
 	}
@@ -484,7 +484,7 @@ UPDATE users SET created = created WHERE email = $1 RETURNING email, name, passw
 
 // Makes changes to the ways into an account take turns.
 func (q *Queries) LockUser(ctx context.Context, email string) (User, error) {
-	row := q.queryRow(ctx, q.lockUserStmt, lockUser, email)
+	row := q.db.QueryRowContext(ctx, lockUser, email)
 	var i User
 	err := row.Scan(
 		&i.Email,
@@ -501,7 +501,7 @@ UPDATE users SET password = $2, verified = $3 WHERE email = $1
 `
 
 func (q *Queries) SetCredentials(ctx context.Context, email string, password string, verified bool) error {
-	_, err := q.exec(ctx, q.setCredentialsStmt, setCredentials, email, password, verified)
+	_, err := q.db.ExecContext(ctx, setCredentials, email, password, verified)
 	return err
 }
 
@@ -510,6 +510,6 @@ UPDATE members SET role = $3 WHERE project = $1 AND email = $2
 `
 
 func (q *Queries) SetRole(ctx context.Context, project string, email string, role string) error {
-	_, err := q.exec(ctx, q.setRoleStmt, setRole, project, email, role)
+	_, err := q.db.ExecContext(ctx, setRole, project, email, role)
 	return err
 }

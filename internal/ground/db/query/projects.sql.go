@@ -14,7 +14,7 @@ INSERT INTO projects (id, created) VALUES ($1, $2) ON CONFLICT DO NOTHING
 `
 
 func (q *Queries) AddProject(ctx context.Context, iD string, created int64) (int64, error) {
-	result, err := q.exec(ctx, q.addProjectStmt, addProject, iD, created)
+	result, err := q.db.ExecContext(ctx, addProject, iD, created)
 	if err != nil {
 		return 0, err
 	}
@@ -26,7 +26,7 @@ SELECT paused FROM projects WHERE id = $1
 `
 
 func (q *Queries) GetPaused(ctx context.Context, id string) (bool, error) {
-	row := q.queryRow(ctx, q.getPausedStmt, getPaused, id)
+	row := q.db.QueryRowContext(ctx, getPaused, id)
 	var paused bool
 	err := row.Scan(&paused)
 	return paused, err
@@ -37,7 +37,7 @@ SELECT revision FROM projects WHERE id = $1
 `
 
 func (q *Queries) GetRevision(ctx context.Context, id string) (int64, error) {
-	row := q.queryRow(ctx, q.getRevisionStmt, getRevision, id)
+	row := q.db.QueryRowContext(ctx, getRevision, id)
 	var revision int64
 	err := row.Scan(&revision)
 	return revision, err
@@ -48,7 +48,7 @@ SELECT value FROM settings WHERE name = $1
 `
 
 func (q *Queries) GetSetting(ctx context.Context, name string) ([]byte, error) {
-	row := q.queryRow(ctx, q.getSettingStmt, getSetting, name)
+	row := q.db.QueryRowContext(ctx, getSetting, name)
 	var value []byte
 	err := row.Scan(&value)
 	return value, err
@@ -59,7 +59,7 @@ UPDATE projects SET revision = revision + 1 WHERE id = $1 AND revision = $2
 `
 
 func (q *Queries) NextRevision(ctx context.Context, iD string, revision int64) (int64, error) {
-	result, err := q.exec(ctx, q.nextRevisionStmt, nextRevision, iD, revision)
+	result, err := q.db.ExecContext(ctx, nextRevision, iD, revision)
 	if err != nil {
 		return 0, err
 	}
@@ -71,7 +71,7 @@ UPDATE projects SET paused = $2 WHERE id = $1 AND paused <> $2
 `
 
 func (q *Queries) SetPaused(ctx context.Context, iD string, paused bool) (int64, error) {
-	result, err := q.exec(ctx, q.setPausedStmt, setPaused, iD, paused)
+	result, err := q.db.ExecContext(ctx, setPaused, iD, paused)
 	if err != nil {
 		return 0, err
 	}
@@ -86,7 +86,7 @@ RETURNING value
 
 // Stores the value unless one is there, and returns whichever is.
 func (q *Queries) SettleSetting(ctx context.Context, name string, value []byte) ([]byte, error) {
-	row := q.queryRow(ctx, q.settleSettingStmt, settleSetting, name, value)
+	row := q.db.QueryRowContext(ctx, settleSetting, name, value)
 	var value_2 []byte
 	err := row.Scan(&value_2)
 	return value_2, err

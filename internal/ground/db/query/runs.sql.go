@@ -34,7 +34,7 @@ type AddRunParams struct {
 
 // Returns no row when the idempotency key has been used.
 func (q *Queries) AddRun(ctx context.Context, arg AddRunParams) (bool, error) {
-	row := q.queryRow(ctx, q.addRunStmt, addRun,
+	row := q.db.QueryRowContext(ctx, addRun,
 		arg.ID,
 		arg.Project,
 		arg.Parent,
@@ -80,7 +80,7 @@ type AddStepParams struct {
 
 // Ignores a repeat, which follows a commit whose answer was lost.
 func (q *Queries) AddStep(ctx context.Context, arg AddStepParams) (int64, error) {
-	result, err := q.exec(ctx, q.addStepStmt, addStep,
+	result, err := q.db.ExecContext(ctx, addStep,
 		arg.Run,
 		arg.Path,
 		arg.Attempt,
@@ -122,7 +122,7 @@ type AdvanceRunParams struct {
 // The fence: changes no row once the run has changed hands. With @undisturbed it also changes none if
 // the run is cancelled or paused, which spares the usual commit a RETURNING, slow on SQLite.
 func (q *Queries) AdvanceRun(ctx context.Context, arg AdvanceRunParams) (int64, error) {
-	result, err := q.exec(ctx, q.advanceRunStmt, advanceRun,
+	result, err := q.db.ExecContext(ctx, advanceRun,
 		arg.Steps,
 		arg.InputTokens,
 		arg.OutputTokens,
@@ -142,7 +142,7 @@ INSERT INTO nodes (id, beat) VALUES ($1, 1) ON CONFLICT (id) DO UPDATE SET beat 
 `
 
 func (q *Queries) Beat(ctx context.Context, id string) error {
-	_, err := q.exec(ctx, q.beatStmt, beat, id)
+	_, err := q.db.ExecContext(ctx, beat, id)
 	return err
 }
 
@@ -151,7 +151,7 @@ UPDATE runs SET cancelled = TRUE WHERE project = $1 AND id = $2 AND ended IS NUL
 `
 
 func (q *Queries) CancelRun(ctx context.Context, project string, iD string) error {
-	_, err := q.exec(ctx, q.cancelRunStmt, cancelRun, project, iD)
+	_, err := q.db.ExecContext(ctx, cancelRun, project, iD)
 	return err
 }
 
@@ -163,7 +163,7 @@ RETURNING id, project, parent, root, target, revision, thread, position, end_use
 
 // A cancelled run is claimed wherever it stands, so that it can end.
 func (q *Queries) ClaimRun(ctx context.Context, iD string, owner sql.NullString) (Run, error) {
-	row := q.queryRow(ctx, q.claimRunStmt, claimRun, iD, owner)
+	row := q.db.QueryRowContext(ctx, claimRun, iD, owner)
 	var i Run
 	err := row.Scan(
 		&i.ID,
@@ -196,7 +196,7 @@ DELETE FROM nodes WHERE id = $1
 `
 
 func (q *Queries) DeleteNode(ctx context.Context, id string) error {
-	_, err := q.exec(ctx, q.deleteNodeStmt, deleteNode, id)
+	_, err := q.db.ExecContext(ctx, deleteNode, id)
 	return err
 }
 
@@ -205,7 +205,7 @@ SELECT id FROM runs WHERE project = $1 AND idempotency_key = $2
 `
 
 func (q *Queries) FindRunByKey(ctx context.Context, project string, idempotencyKey sql.NullString) (string, error) {
-	row := q.queryRow(ctx, q.findRunByKeyStmt, findRunByKey, project, idempotencyKey)
+	row := q.db.QueryRowContext(ctx, findRunByKey, project, idempotencyKey)
 	var id string
 	err := row.Scan(&id)
 	return id, err
@@ -216,7 +216,7 @@ UPDATE runs SET idempotency_key = NULL WHERE id = $1
 `
 
 func (q *Queries) FreeKey(ctx context.Context, id string) error {
-	_, err := q.exec(ctx, q.freeKeyStmt, freeKey, id)
+	_, err := q.db.ExecContext(ctx, freeKey, id)
 	return err
 }
 
@@ -231,7 +231,7 @@ type GetDisturbancesRow struct {
 }
 
 func (q *Queries) GetDisturbances(ctx context.Context, id string) (GetDisturbancesRow, error) {
-	row := q.queryRow(ctx, q.getDisturbancesStmt, getDisturbances, id)
+	row := q.db.QueryRowContext(ctx, getDisturbances, id)
 	var i GetDisturbancesRow
 	err := row.Scan(&i.Cancelled, &i.Signals, &i.Paused)
 	return i, err
@@ -247,7 +247,7 @@ type GetOwnerRow struct {
 }
 
 func (q *Queries) GetOwner(ctx context.Context, id string) (GetOwnerRow, error) {
-	row := q.queryRow(ctx, q.getOwnerStmt, getOwner, id)
+	row := q.db.QueryRowContext(ctx, getOwner, id)
 	var i GetOwnerRow
 	err := row.Scan(&i.Owner, &i.Ended)
 	return i, err
@@ -265,7 +265,7 @@ type GetRunRow struct {
 }
 
 func (q *Queries) GetRun(ctx context.Context, project string, iD string) (GetRunRow, error) {
-	row := q.queryRow(ctx, q.getRunStmt, getRun, project, iD)
+	row := q.db.QueryRowContext(ctx, getRun, project, iD)
 	var i GetRunRow
 	err := row.Scan(
 		&i.Run.ID,
@@ -299,7 +299,7 @@ SELECT id, beat FROM nodes
 `
 
 func (q *Queries) ListNodes(ctx context.Context) ([]Node, error) {
-	rows, err := q.query(ctx, q.listNodesStmt, listNodes)
+	rows, err := q.db.QueryContext(ctx, listNodes)
 	if err != nil {
 		return nil, err
 	}
@@ -333,7 +333,7 @@ type ListRunningRow struct {
 }
 
 func (q *Queries) ListRunning(ctx context.Context) ([]ListRunningRow, error) {
-	rows, err := q.query(ctx, q.listRunningStmt, listRunning)
+	rows, err := q.db.QueryContext(ctx, listRunning)
 	if err != nil {
 		return nil, err
 	}
@@ -373,7 +373,7 @@ type ListRunsRow struct {
 }
 
 func (q *Queries) ListRuns(ctx context.Context, project string, before string, most int64) ([]ListRunsRow, error) {
-	rows, err := q.query(ctx, q.listRunsStmt, listRuns, project, before, most)
+	rows, err := q.db.QueryContext(ctx, listRuns, project, before, most)
 	if err != nil {
 		return nil, err
 	}
@@ -423,7 +423,7 @@ SELECT run, path, attempt, seq, kind, status, source, outside, started, ended, i
 `
 
 func (q *Queries) ListSteps(ctx context.Context, run string, after int64, through int64) ([]Step, error) {
-	rows, err := q.query(ctx, q.listStepsStmt, listSteps, run, after, through)
+	rows, err := q.db.QueryContext(ctx, listSteps, run, after, through)
 	if err != nil {
 		return nil, err
 	}
@@ -473,7 +473,7 @@ type MaskStepParams struct {
 }
 
 func (q *Queries) MaskStep(ctx context.Context, arg MaskStepParams) error {
-	_, err := q.exec(ctx, q.maskStepStmt, maskStep,
+	_, err := q.db.ExecContext(ctx, maskStep,
 		arg.Run,
 		arg.Path,
 		arg.Attempt,
@@ -487,7 +487,7 @@ UPDATE runs SET owner = NULL, epoch = epoch + 1 WHERE id = $1 AND epoch = $2
 `
 
 func (q *Queries) ReleaseRun(ctx context.Context, iD string, epoch int64) (int64, error) {
-	result, err := q.exec(ctx, q.releaseRunStmt, releaseRun, iD, epoch)
+	result, err := q.db.ExecContext(ctx, releaseRun, iD, epoch)
 	if err != nil {
 		return 0, err
 	}
@@ -501,7 +501,7 @@ WHERE id = $1 AND status = 'failed' AND steps = $2
 
 // Makes room for one more step.
 func (q *Queries) ReviveRun(ctx context.Context, iD string, steps int64) (int64, error) {
-	result, err := q.exec(ctx, q.reviveRunStmt, reviveRun, iD, steps)
+	result, err := q.db.ExecContext(ctx, reviveRun, iD, steps)
 	if err != nil {
 		return 0, err
 	}
@@ -513,7 +513,7 @@ UPDATE runs SET position = $2 WHERE id = $1
 `
 
 func (q *Queries) SetRunPosition(ctx context.Context, iD string, position int64) error {
-	_, err := q.exec(ctx, q.setRunPositionStmt, setRunPosition, iD, position)
+	_, err := q.db.ExecContext(ctx, setRunPosition, iD, position)
 	return err
 }
 
@@ -522,7 +522,7 @@ UPDATE runs SET status = $2 WHERE id = $1
 `
 
 func (q *Queries) SetRunStatus(ctx context.Context, iD string, status string) error {
-	_, err := q.exec(ctx, q.setRunStatusStmt, setRunStatus, iD, status)
+	_, err := q.db.ExecContext(ctx, setRunStatus, iD, status)
 	return err
 }
 
@@ -545,7 +545,7 @@ type SettleRunParams struct {
 
 // Fenced like AdvanceRun. The run has no owner afterwards.
 func (q *Queries) SettleRun(ctx context.Context, arg SettleRunParams) (int64, error) {
-	result, err := q.exec(ctx, q.settleRunStmt, settleRun,
+	result, err := q.db.ExecContext(ctx, settleRun,
 		arg.ID,
 		arg.Epoch,
 		arg.Steps,
@@ -573,7 +573,7 @@ type SignalRunRow struct {
 }
 
 func (q *Queries) SignalRun(ctx context.Context, id string) (SignalRunRow, error) {
-	row := q.queryRow(ctx, q.signalRunStmt, signalRun, id)
+	row := q.db.QueryRowContext(ctx, signalRun, id)
 	var i SignalRunRow
 	err := row.Scan(&i.Project, &i.Thread, &i.Status)
 	return i, err

@@ -28,7 +28,7 @@ type AdvanceScheduleParams struct {
 
 // The fence: of all who try to deal with one due time, only the first changes the row.
 func (q *Queries) AdvanceSchedule(ctx context.Context, arg AdvanceScheduleParams) (int64, error) {
-	result, err := q.exec(ctx, q.advanceScheduleStmt, advanceSchedule,
+	result, err := q.db.ExecContext(ctx, advanceSchedule,
 		arg.Next,
 		arg.LastRun,
 		arg.Skipped,
@@ -49,7 +49,7 @@ DELETE FROM schedules WHERE project = $1 AND flow = $2
 `
 
 func (q *Queries) DeleteSchedule(ctx context.Context, project string, flow string) error {
-	_, err := q.exec(ctx, q.deleteScheduleStmt, deleteSchedule, project, flow)
+	_, err := q.db.ExecContext(ctx, deleteSchedule, project, flow)
 	return err
 }
 
@@ -58,7 +58,7 @@ SELECT project, flow, times, due, last_run, skipped, reason FROM schedules WHERE
 `
 
 func (q *Queries) GetSchedule(ctx context.Context, project string, flow string) (Schedule, error) {
-	row := q.queryRow(ctx, q.getScheduleStmt, getSchedule, project, flow)
+	row := q.db.QueryRowContext(ctx, getSchedule, project, flow)
 	var i Schedule
 	err := row.Scan(
 		&i.Project,
@@ -78,7 +78,7 @@ UPDATE projects SET revision = revision WHERE id = $1 AND revision = $2
 
 // Changes no row if the project has moved on, and otherwise keeps it from doing so until the commit.
 func (q *Queries) HoldRevision(ctx context.Context, iD string, revision int64) (int64, error) {
-	result, err := q.exec(ctx, q.holdRevisionStmt, holdRevision, iD, revision)
+	result, err := q.db.ExecContext(ctx, holdRevision, iD, revision)
 	if err != nil {
 		return 0, err
 	}
@@ -91,7 +91,7 @@ SELECT project FROM schedules UNION SELECT project FROM versions WHERE kind = 'f
 
 // And those that may be due one, since a flow's trigger cannot be read in common SQL.
 func (q *Queries) ListProjectsWithSchedules(ctx context.Context) ([]string, error) {
-	rows, err := q.query(ctx, q.listProjectsWithSchedulesStmt, listProjectsWithSchedules)
+	rows, err := q.db.QueryContext(ctx, listProjectsWithSchedules)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ SELECT project, flow, times, due, last_run, skipped, reason FROM schedules WHERE
 `
 
 func (q *Queries) ListSchedules(ctx context.Context, project string) ([]Schedule, error) {
-	rows, err := q.query(ctx, q.listSchedulesStmt, listSchedules, project)
+	rows, err := q.db.QueryContext(ctx, listSchedules, project)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ type SetScheduleParams struct {
 }
 
 func (q *Queries) SetSchedule(ctx context.Context, arg SetScheduleParams) error {
-	_, err := q.exec(ctx, q.setScheduleStmt, setSchedule,
+	_, err := q.db.ExecContext(ctx, setSchedule,
 		arg.Project,
 		arg.Flow,
 		arg.Times,

@@ -15,7 +15,7 @@ DELETE FROM secrets WHERE project = $1 AND name = $2
 `
 
 func (q *Queries) DeleteSecret(ctx context.Context, project string, name string) (int64, error) {
-	result, err := q.exec(ctx, q.deleteSecretStmt, deleteSecret, project, name)
+	result, err := q.db.ExecContext(ctx, deleteSecret, project, name)
 	if err != nil {
 		return 0, err
 	}
@@ -32,7 +32,7 @@ type GetSecretRow struct {
 }
 
 func (q *Queries) GetSecret(ctx context.Context, project string, name string) (GetSecretRow, error) {
-	row := q.queryRow(ctx, q.getSecretStmt, getSecret, project, name)
+	row := q.db.QueryRowContext(ctx, getSecret, project, name)
 	var i GetSecretRow
 	err := row.Scan(&i.Sealed, &i.Hosts)
 	return i, err
@@ -48,7 +48,7 @@ type ListSealedRow struct {
 }
 
 func (q *Queries) ListSealed(ctx context.Context, project string) ([]ListSealedRow, error) {
-	rows, err := q.query(ctx, q.listSealedStmt, listSealed, project)
+	rows, err := q.db.QueryContext(ctx, listSealed, project)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ type ListSecretsRow struct {
 }
 
 func (q *Queries) ListSecrets(ctx context.Context, project string) ([]ListSecretsRow, error) {
-	rows, err := q.query(ctx, q.listSecretsStmt, listSecrets, project)
+	rows, err := q.db.QueryContext(ctx, listSecrets, project)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ type SetSecretParams struct {
 
 // A null @hosts keeps the hosts that the secret had.
 func (q *Queries) SetSecret(ctx context.Context, arg SetSecretParams) error {
-	_, err := q.exec(ctx, q.setSecretStmt, setSecret,
+	_, err := q.db.ExecContext(ctx, setSecret,
 		arg.Project,
 		arg.Name,
 		arg.Sealed,
@@ -137,7 +137,7 @@ SELECT CAST(COALESCE(SUM(updated % 1000000000000), 0) AS BIGINT) FROM secrets WH
 
 // Changes whenever any of a project's secrets does.
 func (q *Queries) StampSecrets(ctx context.Context, project string) (int64, error) {
-	row := q.queryRow(ctx, q.stampSecretsStmt, stampSecrets, project)
+	row := q.db.QueryRowContext(ctx, stampSecrets, project)
 	var column_1 int64
 	err := row.Scan(&column_1)
 	return column_1, err

@@ -23,7 +23,7 @@ type AddTurnParams struct {
 }
 
 func (q *Queries) AddTurn(ctx context.Context, arg AddTurnParams) error {
-	_, err := q.exec(ctx, q.addTurnStmt, addTurn,
+	_, err := q.db.ExecContext(ctx, addTurn,
 		arg.Project,
 		arg.Thread,
 		arg.Position,
@@ -38,7 +38,7 @@ DELETE FROM turns WHERE project = $1 AND thread = $2 AND position = $3
 `
 
 func (q *Queries) DeleteTurn(ctx context.Context, project string, thread string, position int64) error {
-	_, err := q.exec(ctx, q.deleteTurnStmt, deleteTurn, project, thread, position)
+	_, err := q.db.ExecContext(ctx, deleteTurn, project, thread, position)
 	return err
 }
 
@@ -47,7 +47,7 @@ UPDATE runs SET status = 'running' WHERE id = $1 AND status = 'queued'
 `
 
 func (q *Queries) DequeueRun(ctx context.Context, id string) (int64, error) {
-	result, err := q.exec(ctx, q.dequeueRunStmt, dequeueRun, id)
+	result, err := q.db.ExecContext(ctx, dequeueRun, id)
 	if err != nil {
 		return 0, err
 	}
@@ -59,7 +59,7 @@ SELECT id FROM runs WHERE project = $1 AND thread = $2 AND status = 'queued' ORD
 `
 
 func (q *Queries) FirstQueued(ctx context.Context, project string, thread string) (string, error) {
-	row := q.queryRow(ctx, q.firstQueuedStmt, firstQueued, project, thread)
+	row := q.db.QueryRowContext(ctx, firstQueued, project, thread)
 	var id string
 	err := row.Scan(&id)
 	return id, err
@@ -77,7 +77,7 @@ type GetThreadRow struct {
 }
 
 func (q *Queries) GetThread(ctx context.Context, project string, iD string) (GetThreadRow, error) {
-	row := q.queryRow(ctx, q.getThreadStmt, getThread, project, iD)
+	row := q.db.QueryRowContext(ctx, getThread, project, iD)
 	var i GetThreadRow
 	err := row.Scan(
 		&i.EndUser,
@@ -95,7 +95,7 @@ WHERE runs.project = $1 AND runs.id = $2 ORDER BY turns.position DESC LIMIT 1
 `
 
 func (q *Queries) GetTurnOfRun(ctx context.Context, project string, iD string) ([]byte, error) {
-	row := q.queryRow(ctx, q.getTurnOfRunStmt, getTurnOfRun, project, iD)
+	row := q.db.QueryRowContext(ctx, getTurnOfRun, project, iD)
 	var messages []byte
 	err := row.Scan(&messages)
 	return messages, err
@@ -123,7 +123,7 @@ type HoldThreadRow struct {
 
 // Makes the thread if it is new, and gives it to @holder if nobody has it.
 func (q *Queries) HoldThread(ctx context.Context, arg HoldThreadParams) (HoldThreadRow, error) {
-	row := q.queryRow(ctx, q.holdThreadStmt, holdThread,
+	row := q.db.QueryRowContext(ctx, holdThread,
 		arg.Project,
 		arg.ID,
 		arg.EndUser,
@@ -160,7 +160,7 @@ type LeaveThreadRow struct {
 
 // Frees the thread if @run holds it, and locks it either way.
 func (q *Queries) LeaveThread(ctx context.Context, arg LeaveThreadParams) (LeaveThreadRow, error) {
-	row := q.queryRow(ctx, q.leaveThreadStmt, leaveThread,
+	row := q.db.QueryRowContext(ctx, leaveThread,
 		arg.Run,
 		arg.Outside,
 		arg.Project,
@@ -190,7 +190,7 @@ type ListTurnsRow struct {
 }
 
 func (q *Queries) ListTurns(ctx context.Context, arg ListTurnsParams) ([]ListTurnsRow, error) {
-	rows, err := q.query(ctx, q.listTurnsStmt, listTurns,
+	rows, err := q.db.QueryContext(ctx, listTurns,
 		arg.Project,
 		arg.Thread,
 		arg.ButRun,
@@ -224,6 +224,6 @@ WHERE threads.project = (SELECT r.project FROM runs r WHERE r.id = $1)
 `
 
 func (q *Queries) LockThreadOfRun(ctx context.Context, id string) error {
-	_, err := q.exec(ctx, q.lockThreadOfRunStmt, lockThreadOfRun, id)
+	_, err := q.db.ExecContext(ctx, lockThreadOfRun, id)
 	return err
 }
