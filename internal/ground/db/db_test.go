@@ -67,8 +67,7 @@ func has(t *testing.T, d *DB, name string) bool {
 // together makes the changes in one batch, and returns their errors.
 func together(t *testing.T, d *DB, changes ...Change) []error {
 	t.Helper()
-	b, err := startBatcher(t.Context(), d)
-	must(t, err)
+	b := startBatcher(t.Context(), d)
 	d.write, d.closers = b.write, append(d.closers, b.close)
 	var wg sync.WaitGroup
 	errs, batches := make([]error, len(changes)), map[*sql.Tx]bool{}

@@ -1,0 +1,71 @@
+// Package connectiontest is the suite that every type of connection to files must pass.
+package connectiontest
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"beadle/internal/contracts/connection"
+)
+
+// Files tests an empty connection that can be written to.
+func Files(t *testing.T, files connection.Files) {
+	ctx := t.Context()
+	write := func(name, text string, replace bool, want error) {
+		t.Helper()
+		if err := files.Write(ctx, name, []byte(text), replace); !errors.Is(err, want) {
+			t.Errorf("writing %s gave %v; want %v", name, err, want)
+		}
+	}
+	read := func(name, text string, want error) {
+		t.Helper()
+		if data, err := files.Read(ctx, name); string(data) != text || !errors.Is(err, want) {
+			t.Errorf("reading %s gave %q, %v; want %q, %v", name, data, err, text, want)
+		}
+	}
+	list := func(folder string, most int, want ...string) {
+		t.Helper()
+		if names, err := files.List(ctx, folder, most); err != nil || !slices.Equal(names, want) {
+			t.Errorf("listing %s gave %q, %v; want %q", folder, names, err, want)
+		}
+	}
+
+	list(".", 10)
+	read("in/a.txt", "", fs.ErrNotExist)
+	for _, name := range []string{"in/a.txt", "in/deep/é 100%.txt", "in/.hidden", "in/.git/config", "inbox.txt"} {
+		write(name, name, false, nil)
+		read(name, name, nil)
+	}
+	list("in", 10, "in/a.txt", "in/deep/é 100%.txt")
+	list(".", 10, "in/a.txt", "in/deep/é 100%.txt", "inbox.txt")
+	list("in", 1, "in/a.txt")
+	list("none", 10)
+
+	write("in/a.txt", "second", false, fs.ErrExist)
+	read("in/a.txt", "in/a.txt", nil)
+	write("in/a.txt", "", true, nil)
+	read("in/a.txt", "", nil)
+
+	var (
+		writers     sync.WaitGroup
+		wins, first atomic.Int64
+	)
+	for i := range int64(8) {
+		writers.Go(func() {
+			if files.Write(ctx, "race/one", strconv.AppendInt(nil, i, 10), false) == nil {
+				wins.Add(1)
+				first.Store(i)
+			}
+		})
+	}
+	if writers.Wait(); wins.Load() != 1 {
+		t.Errorf("%d of the writers of one new name succeeded; want one", wins.Load())
+	}
+	read("race/one", strconv.FormatInt(first.Load(), 10), nil)
+	list("race", 10, "race/one")
+}
