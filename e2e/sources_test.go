@@ -108,3 +108,18 @@ func TestSourcesFailClosed(t *testing.T) {
 	w.Do("POST /api/v1/apply", "{kind: knowledge, name: k, sources: [{type: folder, path: /a}, {type: folder, path: /a/hr, acl: [hr]}]}").
 		Refused(http.StatusUnprocessableEntity, "would not hold")
 }
+
+func TestASiteThatAsksToSignInLosesNothing(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Clerk)
+	site(w, map[string]string{
+		"/": "<p>Home.</p><a href='/a'>a</a>", "/a": "<p>Some words.</p>", "/robots.txt": "404",
+		"/users/sign_in": "<p>Your email</p>", "/gate": "<p>Welcome</p><input name=p type='password'>",
+	})
+	withPolicies(w, "sources: [{type: site, url: '"+w.shop.URL+"/'}]").settled(t)
+	for _, gate := range []string{"/users/sign_in", "/gate"} {
+		w.shop.Handle("/", http.RedirectHandler(gate, http.StatusFound).ServeHTTP)
+		contains(t, strings.Join(w.refreshed(t).Problems, ""), gate, "signing in")
+		equal(t, "pages", strings.ReplaceAll(w.finds(object{}), w.shop.URL, ""), "/ /a")
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/temoto/robotstxt"
@@ -103,10 +104,26 @@ func (c *crawler) begin(ctx context.Context) (fetch.File, error) {
 	}
 	if !c.robots.TestAgent(c.site.RequestURI(), fetch.Agent) {
 		return file, errors.New("its robots.txt does not let " + fetch.Agent + " read it")
-	} else if !c.within(c.site) { // as to a page for signing in
+	} else if !c.within(c.site) {
 		return file, fmt.Errorf("it redirects to %s, which is not below it", c.site.Path)
+	} else if asksToSignIn(c.Start, file) { // or that one page would be taken for all that the site now has
+		return file, fmt.Errorf("it redirects to %s, which is a page for signing in", c.site.Path)
 	}
 	return file, nil
+}
+
+var (
+	signInAddress = regexp.MustCompile(`(?i)\b((log|sign)[-_]?(in|on)|o?auth2?|authori[sz]e|sso|saml)\b`)
+	passwordField = regexp.MustCompile(`(?i)<input[^>]*\btype\s*=\s*["']?password`)
+)
+
+// asksToSignIn reports whether the start led to another page, which is one for signing in.
+func asksToSignIn(start string, file fetch.File) bool {
+	asked, _ := url.Parse(start) // which has just been fetched
+	if path.Clean("/"+asked.Path) == path.Clean("/"+file.URL.Path) {
+		return false
+	}
+	return signInAddress.MatchString(file.URL.Path) && !signInAddress.MatchString(asked.Path) || passwordField.Match(file.Data)
 }
 
 // take queues what a response leads to, and returns it if it is a page to keep.
