@@ -102,11 +102,12 @@ func (c *crawler) begin(ctx context.Context) (fetch.File, error) {
 	if c.robots, err = robotstxt.FromBytes(rules.Data); err != nil { // as when every path gives the home page
 		c.robots = &robotstxt.RobotsData{}
 	}
-	if !c.robots.TestAgent(c.site.RequestURI(), fetch.Agent) {
+	switch {
+	case !c.robots.TestAgent(c.site.RequestURI(), fetch.Agent):
 		return file, errors.New("its robots.txt does not let " + fetch.Agent + " read it")
-	} else if !c.within(c.site) {
+	case !c.within(c.site):
 		return file, fmt.Errorf("it redirects to %s, which is not below it", c.site.Path)
-	} else if asksToSignIn(c.Start, file) { // or that one page would be taken for all that the site now has
+	case asksToSignIn(c.Start, file): // or that one page would be taken for all that the site now has
 		return file, fmt.Errorf("it redirects to %s, which is a page for signing in", c.site.Path)
 	}
 	return file, nil
