@@ -37,6 +37,15 @@ func (s Scope) Say(ctx context.Context, source, text string) error {
 	return err
 }
 
+// Mark records, as a step of the given kind, that outside content has entered the run here.
+func (s Scope) Mark(ctx context.Context, kind string) error {
+	_, err := s.Note(ctx, kind, "", func(step *Step) error {
+		step.Outside = true
+		return nil
+	})
+	return err
+}
+
 func (s Scope) do(ctx context.Context, kind, source string, before func() error, work func(*Step) error) (*Step, error) {
 	x := s.x
 	step := x.recorded(s.path)

@@ -2,6 +2,8 @@ package run
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"slices"
 	"sync"
@@ -45,6 +47,12 @@ func (s Scope) Path() string { return s.path }
 
 // RunID identifies the run.
 func (s Scope) RunID() string { return s.x.row.ID }
+
+// ID names this place in this run, in so many bytes as hex, of at most 32. It is the same on every replay.
+func (s Scope) ID(size int) string {
+	digest := sha256.Sum256([]byte(s.RunID() + s.path))
+	return hex.EncodeToString(digest[:size])
+}
 
 // Engine is the one that the run is on, for the parts of Beadle that keep rows about runs.
 func (s Scope) Engine() *Engine { return s.x.Engine }

@@ -3,8 +3,6 @@ package tool
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"strconv"
@@ -52,8 +50,7 @@ func Doubtful(ask *run.Step) bool { return strings.Contains(ask.Path, "/"+unknow
 // before anything is sent, so a replay that finds an intent with no result knows that the outcome is
 // unknown. Then, as when a connection drops, a person decides whether to send it again.
 func (in Invocation) Change(ctx context.Context, s run.Scope, change Change) (*run.Step, error) {
-	digest := sha256.Sum256([]byte(s.RunID() + s.Path()))
-	key := hex.EncodeToString(digest[:16])
+	key := s.ID(16)
 	at := s
 	step, err := in.send(ctx, at, change, key, 0)
 	for resends := 1; run.IsUncertain(err); resends++ {

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,8 +40,7 @@ type passage struct {
 // cut sets what is shown. The first time that is less than all, it saves the whole.
 func (p *passage) cut(ctx context.Context, limit int) (err error) {
 	if p.shown = p.whole; len(p.whole) > limit+noticeRoom {
-		digest := sha256.Sum256([]byte(p.scope.RunID() + p.scope.Path()))
-		p.file = fmt.Sprintf("t%x", digest[:5])
+		p.file = "t" + p.scope.ID(5)
 		p.shown = excerpt(p.whole, p.file, 0, limit)
 		_, err = p.scope.At("cut").Note(ctx, "cut", "", func(step *run.Step) error {
 			step.Output = schema.Quote(p.file)

@@ -83,10 +83,7 @@ func (a *stint) recall(ctx context.Context) (err error) {
 		a.profile.Memories = nil
 	}
 	if err == nil && slices.ContainsFunc(a.profile.Memories, func(m memory.Memory) bool { return m.Outside }) {
-		_, err = a.scope.At("memory").Note(ctx, "memory", "", func(step *run.Step) error {
-			step.Outside = true
-			return nil
-		})
+		err = a.scope.At("memory").Mark(ctx, "memory")
 	}
 	return err
 }

@@ -111,9 +111,5 @@ func Mark(ctx context.Context, s run.Scope) error {
 	if !slices.ContainsFunc(s.Request().Files, func(f run.File) bool { return !f.Trusted }) {
 		return nil
 	}
-	_, err := s.Note(ctx, "files", "", func(step *run.Step) error {
-		step.Outside = true
-		return nil
-	})
-	return err
+	return s.Mark(ctx, "files")
 }

@@ -94,14 +94,11 @@ func (f *Spec) perform(ctx context.Context, s run.Scope, def *definition.Definit
 }
 
 // mark notes that the input at s is outside content, if it is.
-func mark(ctx context.Context, s run.Scope, outside bool) (err error) {
-	if outside {
-		_, err = s.At(":input").Note(ctx, "input", "", func(step *run.Step) error {
-			step.Outside = true
-			return nil
-		})
+func mark(ctx context.Context, s run.Scope, outside bool) error {
+	if !outside {
+		return nil
 	}
-	return err
+	return s.At(":input").Mark(ctx, "input")
 }
 
 // history returns the way to a chat's earlier messages, and whether those may quote outside content that

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -73,9 +72,7 @@ func documents(m message) (shown []string) {
 }
 
 // placeID is the same for one place in one run, and differs for any other.
-func placeID(s run.Scope) string {
-	return hex.EncodeToString(digestOf([]byte(s.RunID() + s.Path()))[:8])
-}
+func placeID(s run.Scope) string { return s.ID(8) }
 
 // read reads files, each once, as steps below s. What they say is kept among the run's files.
 func read(ctx context.Context, s run.Scope, files []file, o document.Options) (all []file, err error) {
