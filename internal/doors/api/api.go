@@ -60,6 +60,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.oidcRoutes()
 	s.auditRoutes()
 	s.runRoutes()
+	s.historyRoutes()
 	s.flowRoutes()
 	s.triggerRoutes()
 	s.followUpRoutes()

@@ -68,17 +68,6 @@ func (s *Server) runRoutes() {
 	handle(s, call{"POST /runs", "startRun", "Start a run", auth.RunReads}, s.start,
 		s.answers("application/json", reflect.TypeFor[run.Run]()), s.answers("text/event-stream", reflect.TypeFor[run.Event]()))
 
-	handle(s, call{"GET /runs", "listRuns", "List runs, newest first", auth.Read},
-		func(ctx context.Context, by auth.Caller, in *Page) (*reply[List[run.Run]], error) {
-			runs, err := s.Runs.List(ctx, by.Project, in.Cursor, in.Limit+1)
-			return paged(*in, runs, func(r run.Run) string { return r.ID }, err)
-		})
-
-	handle(s, call{"GET /runs/{id}", "getRun", "Get a run", auth.Read},
-		func(ctx context.Context, by auth.Caller, in *RunID) (*reply[run.Run], error) {
-			return answer(s.Runs.Get(ctx, by.Project, in.ID))
-		})
-
 	handle(s, call{"GET /runs/{id}/events", "watchRun", "Stream a run's whole trace, then what follows", auth.Read},
 		func(ctx context.Context, by auth.Caller, in *eventsInput) (*huma.StreamResponse, error) {
 			after, err := strconv.ParseUint(cmp.Or(in.LastEventID, "0"), 10, 62)
