@@ -15,6 +15,7 @@ import (
 	"beadle/internal/contracts/run"
 	"beadle/internal/doors/api"
 	"beadle/internal/doors/cli"
+	"beadle/internal/doors/console"
 	"beadle/internal/doors/hook"
 	"beadle/internal/doors/openai"
 	"beadle/internal/ground/audit"
@@ -35,6 +36,8 @@ type App struct {
 	http.Handler
 
 	localKey string
+	address  console.Address
+	setup    *auth.Setup
 	db       *db.DB
 	models   *http.Client
 	tools    *egress.Guard
@@ -46,6 +49,9 @@ type App struct {
 // Open readies the database, publishes what the options name, and resumes unfinished runs.
 func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *App, err error) {
 	a := &App{localKey: auth.NewSecret(), models: egress.Trusted(), batches: batch.NewService()}
+	if a.address, err = console.ParseAddress(options.PublicURL); err != nil {
+		return nil, err
+	}
 	if a.tools, err = egress.New(egress.Config{Allow: options.AllowNet, Proxy: options.Proxy}); err != nil {
 		return nil, err
 	}
@@ -79,6 +85,13 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 	}
 	server.People, server.Audit = auth.NewPeople(a.db), audit.Log{DB: a.db}
 	server.Memory = memory.Store{DB: a.db, Secrets: server.Secrets}
+	if a.setup, err = auth.OpenSetup(ctx, server.People, server.Secrets); err != nil {
+		return nil, err
+	}
+	server.Setup, server.Address = a.setup, a.address
+	if server.Cookie, err = console.NewCookie(a.address, a.setup.ServerID); err != nil {
+		return nil, err
+	}
 	if server.OIDC, err = identityProvider(options, log); err != nil {
 		return nil, err
 	}
@@ -116,7 +129,10 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 	server.Register(mux)
 	(&openai.Server{Keys: server.Keys, Definitions: server.Definitions, Runs: a.runs, Log: log}).Register(mux)
 	(&hook.Server{Runs: a.runs, Log: log}).Register(mux)
-	a.Handler = auth.NameProject(mux)
+	if err := console.Register(mux, a.address); err != nil {
+		return nil, errors.Join(err, a.Drain(ctx))
+	}
+	a.Handler = a.address.Mount(auth.NameProject(mux))
 	return a, nil
 }
 

@@ -4,6 +4,9 @@ var openRoutes = []route{
 	{call: "GET /healthz", least: anyone},
 	{call: "POST /sessions", least: anyone, body: `{"email": "no@example.com", "password": "wrong"}`, status: 401},
 	{call: "POST /sign-up", least: anyone, body: `{"invitation": "wrong", "password": "wrong"}`, status: 404},
+	{call: "POST /invitations/look-up", least: anyone, body: `{"invitation": "wrong"}`, status: 404},
+	{call: "GET /setup", least: anyone},
+	{call: "POST /setup", least: anyone, body: `{"token": "wrong", "email": "no@example.com", "password": "wrong"}`, status: 409},
 	{call: "GET /oidc/start", least: anyone, status: 404},
 	{call: "GET /oidc/callback", least: anyone, status: 404},
 }
@@ -28,7 +31,7 @@ var peopleRoutes = []route{
 	{call: "PUT /members/{email}", least: admin, at: ourMember, body: `{"role": "builder"}`, outsider: 404},
 	{call: "DELETE /members/{email}", least: admin, at: ourMember, outsider: 404},
 
-	{call: "POST /projects", least: operator, body: `{"id": "new"}`},
+	{call: "POST /projects", least: owner, body: `{"id": "new"}`, outsider: 403},
 	{call: "POST /users", least: operator, body: `{"email": "user@example.com"}`},
 	{call: "PUT /users/{email}/password", least: operator, at: ourMember, body: `{"password": "another password"}`},
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"beadle/internal/doors/cli"
+	"beadle/internal/doors/console"
 	"beadle/internal/ground/auth"
 )
 
@@ -42,12 +43,23 @@ func Serve(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (err
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	log.InfoContext(ctx, "serving", "url", local.URL, "data", options.Data, "postgres", a.db.Shared)
+	if options.Ready != nil {
+		options.Ready(a.entrance(ctx, local.URL))
+	}
 	select {
 	case err = <-failed:
 	case <-ctx.Done():
 	}
 	log.InfoContext(ctx, "stopping", "grace", options.Grace)
 	return errors.Join(err, stop(context.WithoutCancel(ctx), server, a, options.Grace))
+}
+
+// entrance returns the link by which a person comes in: to make the first user, or else to the console.
+func (a *App) entrance(ctx context.Context, origin string) (link string, setup bool) {
+	if needed, err := a.setup.Needed(ctx); err == nil && needed {
+		return a.address.Link(origin, console.SetupPage+"#"+a.setup.Token(time.Now())), true
+	}
+	return a.address.Link(origin, "/"), false
 }
 
 // stop lets runs finish within the grace, and their callers a moment longer to hear of it.

@@ -2,7 +2,9 @@ package api
 
 import (
 	"context"
+	"time"
 
+	"beadle/internal/doors/console"
 	"beadle/internal/ground/auth"
 )
 
@@ -32,18 +34,30 @@ type PasswordChange struct {
 
 func (s *Server) accountRoutes() {
 	handle(s, call{"POST /sessions", "signIn", "Sign in by password", anyone},
-		func(ctx context.Context, _ auth.Caller, in *struct{ Body SignIn }) (*reply[auth.Session], error) {
-			return answer(s.People.SignIn(ctx, in.Body.Email, in.Body.Password))
+		func(ctx context.Context, _ auth.Caller, in *fromBrowser[SignIn]) (*reply[auth.Session], error) {
+			session, err := s.People.SignIn(ctx, in.Body.Email, in.Body.Password)
+			return s.signedIn(in.Browser, session, err)
 		})
 
 	handle(s, call{"DELETE /sessions/current", "signOut", "Sign out", anyCaller},
-		func(ctx context.Context, by auth.Caller, _ *nothing) (*nothing, error) {
-			return nil, s.People.SignOut(ctx, by)
+		func(ctx context.Context, by auth.Caller, in *struct{ Browser }) (*nothing, error) {
+			err := s.People.SignOut(ctx, by)
+			if err == nil && console.Calls(in.r) {
+				s.Cookie.Set(in.w, in.r, "", time.Time{})
+			}
+			return nil, err
 		})
 
 	handle(s, call{"POST /sign-up", "signUp", "Accept an invitation by making an account", anyone},
-		func(ctx context.Context, _ auth.Caller, in *struct{ Body SignUp }) (*reply[auth.Session], error) {
-			return answer(s.People.SignUp(ctx, in.Body.Invitation, in.Body.Name, in.Body.Password))
+		func(ctx context.Context, _ auth.Caller, in *fromBrowser[SignUp]) (*reply[auth.Session], error) {
+			session, err := s.People.SignUp(ctx, in.Body.Invitation, in.Body.Name, in.Body.Password)
+			return s.signedIn(in.Browser, session, err)
+		})
+
+	// The token goes in a body, since proxies log paths.
+	handle(s, call{"POST /invitations/look-up", "lookUpInvitation", "Describe the invitation of a token, and leave it open", anyone},
+		func(ctx context.Context, _ auth.Caller, in *struct{ Body Acceptance }) (*reply[auth.Offer], error) {
+			return answer(s.People.Offer(ctx, in.Body.Invitation))
 		})
 
 	handle(s, call{"GET /me", "getMe", "Describe the caller", anyCaller},

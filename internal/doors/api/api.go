@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"beadle/internal/contracts/run"
+	"beadle/internal/doors/console"
 	"beadle/internal/doors/respond"
 	"beadle/internal/ground/audit"
 	"beadle/internal/ground/auth"
@@ -35,6 +36,9 @@ type Server struct {
 	Keys        *auth.Keys
 	People      *auth.People
 	OIDC        *auth.OIDC // nil if there is no identity provider
+	Setup       *auth.Setup
+	Address     console.Address
+	Cookie      *console.Cookie
 	Audit       audit.Log
 	Definitions *definition.Store
 	Secrets     *secret.Vault
@@ -57,6 +61,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.operatorRoutes()
 	s.memberRoutes()
 	s.accountRoutes()
+	s.setupRoutes()
 	s.oidcRoutes()
 	s.auditRoutes()
 	s.runRoutes()
@@ -150,10 +155,13 @@ func takesJSON[I any]() bool {
 	return ok
 }
 
+var noStore = []string{"no-store"}
+
 // admit checks the caller before any of the body is read.
 func (s *Server) admit(scope auth.Scope, wantsJSON bool) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humago.Unwrap(ctx)
+		w.Header()["Cache-Control"] = noStore
 		caller, err := s.caller(r, scope)
 		if err == nil {
 			err = respond.CheckSize(w, r, max(ctx.Operation().MaxBodyBytes, respond.MaxBody))
@@ -170,13 +178,17 @@ func (s *Server) admit(scope auth.Scope, wantsJSON bool) func(huma.Context, func
 }
 
 func (s *Server) caller(r *http.Request, scope auth.Scope) (caller auth.Caller, err error) {
+	credentials, err := s.credentials(r, scope != anyone)
+	if err != nil {
+		return caller, err
+	}
 	if scope == anyone {
 		if r.ContentLength > strangersBody {
 			err = fault.New(fault.TooLarge, "the request's body is too large: this call takes %d KiB", strangersBody>>10)
 		}
 		return caller, err
 	}
-	caller, err = s.Keys.Authenticate(r.Context(), r.Header.Get("Authorization"))
+	caller, err = s.Keys.Authenticate(r.Context(), credentials)
 	if err == nil && scope != anyCaller {
 		err = caller.Need(scope)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"beadle/internal/doors/console"
 	"beadle/internal/ground/auth"
 )
 
@@ -52,8 +53,10 @@ func (s *Server) memberRoutes() {
 		})
 
 	handle(s, call{"POST /invitations", "invite", "Make an invitation, whose token is shown once", auth.Admin},
-		func(ctx context.Context, by auth.Caller, in *struct{ Body InvitationRequest }) (*reply[auth.Invitation], error) {
-			return answer(s.People.Invite(ctx, by, in.Body.Email, cmp.Or(in.Body.Role, "viewer"), in.Body.Expires))
+		func(ctx context.Context, by auth.Caller, in *fromBrowser[InvitationRequest]) (*reply[auth.Invitation], error) {
+			invitation, err := s.People.Invite(ctx, by, in.Body.Email, cmp.Or(in.Body.Role, "viewer"), in.Body.Expires)
+			invitation.Link = s.Address.Link(console.Origin(in.r), console.JoinPage+"#"+invitation.Token)
+			return answer(invitation, err)
 		})
 
 	handle(s, call{"DELETE /invitations/{id}", "revokeInvitation", "Revoke an invitation", auth.Admin},

@@ -21,9 +21,9 @@ type resetInput struct {
 	Body PasswordReset
 }
 
-// operatorRoutes reach beyond one project, so [auth.People] refuses them to all but the admin key.
+// operatorRoutes reach beyond one project, so no scope admits to them: [auth.People] says who may.
 func (s *Server) operatorRoutes() {
-	handle(s, call{"POST /projects", "createProject", "Make a project and its first key (admin key only)", auth.Own},
+	handle(s, call{"POST /projects", "createProject", "Make a project (admin key, or a signed-in owner of default)", anyCaller},
 		func(ctx context.Context, by auth.Caller, in *struct{ Body ProjectRequest }) (*reply[auth.Project], error) {
 			return answer(s.People.CreateProject(ctx, by, in.Body.ID))
 		})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"beadle/internal/doors/api"
@@ -12,7 +13,7 @@ import (
 )
 
 type inviteCmd struct {
-	Create inviteCreateCmd `cmd:"" default:"withargs" help:"Invite someone, and print the token to send them. The default."`
+	Create inviteCreateCmd `cmd:"" default:"withargs" help:"Invite someone, and print the link to send them. The default."`
 	List   inviteListCmd   `cmd:"" help:"List open invitations."`
 	Revoke inviteRevokeCmd `cmd:"" help:"Revoke an invitation."`
 	Accept inviteAcceptCmd `cmd:"" help:"Accept an invitation: as the user in BEADLE_KEY or, with no key, as a new one."`
@@ -22,6 +23,7 @@ type inviteCreateCmd struct {
 	Email   string        `arg:""`
 	Role    auth.Role     `default:"viewer" help:"viewer, builder, admin or owner."`
 	Expires time.Duration `help:"How long it lasts, such as 48h. By default, a week."`
+	Link    bool          `help:"Print the link to a pipe too, which otherwise gets only its token."`
 	Remote
 }
 
@@ -31,7 +33,11 @@ func (c *inviteCreateCmd) Run(ctx context.Context, p *Program) error {
 	if err := c.call(ctx, http.MethodPost, "/invitations", req, &invitation); err != nil {
 		return err
 	}
-	fmt.Fprintln(p.Out, invitation.Token)
+	if _, person := terminal(p.Out); person || c.Link {
+		fmt.Fprintln(p.Out, invitation.Link)
+	} else {
+		fmt.Fprintln(p.Out, invitation.Token)
+	}
 	return nil
 }
 
@@ -57,13 +63,13 @@ func (c *inviteRevokeCmd) Run(ctx context.Context) error {
 }
 
 type inviteAcceptCmd struct {
-	Token string `arg:""`
+	Token string `arg:"" help:"The token, or the whole link."`
 	Name  string `help:"Your full name, for a new account."`
 	Remote
 }
 
 func (c *inviteAcceptCmd) Run(ctx context.Context, p *Program) error {
-	acceptance := api.Acceptance{Invitation: c.Token}
+	acceptance := api.Acceptance{Invitation: c.Token[strings.LastIndex(c.Token, "#")+1:]}
 	if c.Key == "" {
 		password, err := p.readPassword("your new account")
 		if err != nil {

@@ -2,11 +2,14 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/cli/browser"
 )
 
 // ServeOptions configure a server.
@@ -15,6 +18,7 @@ type ServeOptions struct {
 	Data      string        `default:".beadle" placeholder:"DIR" help:"Where to keep the data."`
 	Models    string        `placeholder:"DIR" help:"Where to keep the built-in models. By default, beadle/models in your cache folder."`
 	Listen    string        `default:"127.0.0.1:7400" placeholder:"ADDR" help:"Where to listen."`
+	Open      bool          `help:"Open the console in a browser."`
 	Database  string        `placeholder:"URL" help:"Use this Postgres database in place of SQLite."`
 	AllowNet  []string      `placeholder:"CIDR_OR_HOST" help:"Let tools reach a private range or host, plain HTTP included."`
 	AllowDir  []string      `placeholder:"DIR" help:"Let knowledge sources read this folder, and those below it."`
@@ -24,7 +28,7 @@ type ServeOptions struct {
 	LogLevel  slog.Level    `default:"info" help:"debug, info, warn or error."`
 	LogFormat string        `default:"auto" enum:"auto,text,json" help:"text or json. With auto, text on a terminal."`
 
-	PublicURL    string `placeholder:"URL" help:"The address at which browsers reach this server." group:"Sign-in"`
+	PublicURL    string `placeholder:"URL" help:"The address at which browsers reach this server, with its path if it has one." group:"Sign-in"`
 	OIDCIssuer   string `placeholder:"URL" help:"Let people sign in through this OpenID Connect provider." group:"Sign-in"`
 	OIDCClientID string `placeholder:"ID" help:"Beadle's id there. The secret is read from BEADLE_OIDC_CLIENT_SECRET." group:"Sign-in"`
 
@@ -32,6 +36,9 @@ type ServeOptions struct {
 	AdminKey         string `kong:"-"`
 	SecretKey        string `kong:"-"`
 	OIDCClientSecret string `kong:"-"`
+
+	// Ready, if set, is given the link to the console once that is served, or to its set-up if there is no user.
+	Ready func(link string, setup bool) `kong:"-"`
 }
 
 // Run serves until a signal comes. A second signal ends the process at once.
@@ -40,11 +47,36 @@ func (o *ServeOptions) Run(ctx context.Context, p *Program) error {
 	o.OIDCClientSecret = os.Getenv("BEADLE_OIDC_CLIENT_SECRET")
 	options := &slog.HandlerOptions{Level: o.LogLevel}
 	var handler slog.Handler = slog.NewJSONHandler(p.Err, options)
-	if _, person := terminal(p.Err); o.LogFormat == "text" || o.LogFormat == "auto" && person {
+	_, person := terminal(p.Err)
+	if o.LogFormat == "text" || o.LogFormat == "auto" && person {
 		handler = slog.NewTextHandler(p.Err, options)
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
-	return p.Serve(ctx, *o, slog.New(handler))
+	log := slog.New(handler)
+	o.Ready = func(link string, setup bool) {
+		// Words follow the link, so that whatever picks it out of a log takes no quote along.
+		invitation := "Open " + link + " for the console"
+		if setup {
+			invitation = "Open " + link + " to make the first account; the link works once, for a day"
+		}
+		if person {
+			fmt.Fprintf(p.Err, "\n%s.\n\n", invitation)
+		} else if setup || log.Enabled(ctx, slog.LevelInfo) { // no level hides the only way in
+			_ = handler.Handle(ctx, slog.NewRecord(time.Now(), slog.LevelInfo, invitation, 0))
+		}
+		if o.Open {
+			go openBrowser(ctx, link, log)
+		}
+	}
+	return p.Serve(ctx, *o, log)
+}
+
+// openBrowser may return only when the browser is closed.
+func openBrowser(ctx context.Context, link string, log *slog.Logger) {
+	browser.Stdout, browser.Stderr = nil, nil
+	if err := browser.OpenURL(link); err != nil {
+		log.WarnContext(ctx, "cannot open a browser; open the link yourself", "error", err)
+	}
 }

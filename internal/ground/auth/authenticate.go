@@ -44,11 +44,17 @@ func NameProject(next http.Handler) http.Handler {
 	})
 }
 
+// IsBearer reports whether an Authorization header is of the scheme that [Keys.Authenticate] reads.
+func IsBearer(authorization string) bool {
+	scheme, _, _ := strings.Cut(authorization, " ")
+	return strings.EqualFold(scheme, "Bearer")
+}
+
 // Authenticate finds who holds the key or the session's token in an Authorization header. Nothing is
 // cached, so a change of role or a revocation holds at once on every node.
 func (k *Keys) Authenticate(ctx context.Context, authorization string) (c Caller, err error) {
-	scheme, token, _ := strings.Cut(authorization, " ")
-	if token = strings.TrimSpace(token); token == "" || !strings.EqualFold(scheme, "Bearer") {
+	_, token, _ := strings.Cut(authorization, " ")
+	if token = strings.TrimSpace(token); token == "" || !IsBearer(authorization) {
 		return Caller{}, fault.New(fault.Unauthenticated, "no API key was sent; add the header Authorization: Bearer KEY")
 	}
 	project, _ := ctx.Value(projectKey{}).(string)

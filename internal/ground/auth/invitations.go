@@ -25,6 +25,29 @@ type Invitation struct {
 	Role    Role      `json:"role"`
 	Expires time.Time `json:"expires"`
 	Token   string    `json:"token,omitempty" doc:"Shown only when the invitation is made. Send it to that person."`
+	Link    string    `json:"link,omitempty" doc:"The console's page that accepts the token. It too is shown once."`
+}
+
+// Offer is what the holder of an invitation's token may know of it.
+type Offer struct {
+	Email      string `json:"email"`
+	Project    string `json:"project"`
+	Role       Role   `json:"role"`
+	HasAccount bool   `json:"has_account" doc:"The person accepts by signing in, not by signing up."`
+}
+
+// Offer describes an open invitation, and leaves it open.
+func (p *People) Offer(ctx context.Context, token string) (Offer, error) {
+	invitation, err := findInvitation(ctx, p.db.Read, token)
+	if err != nil {
+		return Offer{}, err
+	}
+	offer := Offer{Email: invitation.Email, Project: invitation.Project, Role: Role(invitation.Role)}
+	if _, err = p.db.Read.GetUser(ctx, offer.Email); db.Missing(err) {
+		return offer, nil
+	}
+	offer.HasAccount = true
+	return offer, err
 }
 
 func describeInvitation(row query.Invitation) Invitation {

@@ -15,7 +15,7 @@ import (
 type Project struct {
 	ID   string `json:"id"`
 	Role Role   `json:"role,omitempty" doc:"The role of the user who is signed in."`
-	Key  string `json:"key,omitempty" doc:"A first owner's key, shown only when the project is made."`
+	Key  string `json:"key,omitempty" doc:"A first owner's key, shown only when the operator makes the project."`
 }
 
 var slug = regexp.MustCompile(`^[a-z][a-z0-9-]{0,39}$`)
@@ -28,12 +28,29 @@ func checkProject(project string) error {
 	return nil
 }
 
-// CreateProject makes a project, with a first key that owns it. It is for the operator.
+// mayCreateProjects admits the operator, and a signed-in owner of the default project, to whom another
+// project gives no reach that they lack in that one. A stored key never leaves its own project.
+func mayCreateProjects(ctx context.Context, q *query.Queries, by Caller) (bool, error) {
+	if by.session == nil {
+		return by.operator, nil
+	}
+	role, err := q.GetRole(ctx, DefaultProject, by.email)
+	if db.Missing(err) {
+		return false, nil
+	}
+	return Role(role) == owner, err
+}
+
+// CreateProject makes a project. A user becomes its owner, and the operator gets a first key that owns it.
 func (p *People) CreateProject(ctx context.Context, by Caller, project string) (Project, error) {
-	if err := cmp.Or(by.needOperator(), checkProject(project)); err != nil {
+	if may, err := mayCreateProjects(ctx, p.db.Read, by); !may {
+		return Project{}, cmp.Or(err, fault.New(fault.Forbidden,
+			"only the server's operator, or a signed-in owner of the project default, may make a project; ask one of them"))
+	}
+	if err := checkProject(project); err != nil {
 		return Project{}, err
 	}
-	var key Key
+	made := Project{ID: project}
 	err := p.db.Write(ctx, func(ctx context.Context, tx db.Tx) error {
 		n, err := tx.AddProject(ctx, project, db.Now())
 		if err != nil || n == 0 {
@@ -42,10 +59,15 @@ func (p *People) CreateProject(ctx context.Context, by Caller, project string) (
 		if err := audit.Record(ctx, tx, project, "project.create", project, ""); err != nil {
 			return err
 		}
-		key, err = addKey(ctx, tx, project, Key{Name: "first-owner", Scopes: AllScopes})
+		if !by.operator {
+			made.Role = owner
+			return join(ctx, tx, project, by.email, owner)
+		}
+		key, err := addKey(ctx, tx, project, Key{Name: "first-owner", Scopes: AllScopes})
+		made.Key = key.Secret
 		return err
 	})
-	return Project{ID: project, Key: key.Secret}, err
+	return made, err
 }
 
 // Projects lists a user's projects, a key's one, or all of them for the operator.

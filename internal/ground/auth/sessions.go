@@ -15,7 +15,7 @@ const sessionLife = 7 * 24 * time.Hour
 
 // Session is what signing in gives.
 type Session struct {
-	Token   string    `json:"token" doc:"Send it as you would an API key. It is shown once."`
+	Token   string    `json:"token,omitempty" doc:"Send it as you would an API key. It is shown once. The console gets a cookie in its place."`
 	Email   string    `json:"email"`
 	Expires time.Time `json:"expires"`
 }

@@ -70,16 +70,21 @@ func (p *People) CreateUser(ctx context.Context, by Caller, u NewUser) (Member, 
 			return Member{}, err
 		}
 	}
-	user := User{email, u.Name, true}
-	return Member{user, role}, p.changeMembers(ctx, project, func(ctx context.Context, tx db.Tx) error {
-		if err := addUser(ctx, tx, user, hash); err != nil {
-			return err
-		}
-		if err := audit.Record(ctx, tx, project, "user.create", email, ""); err != nil {
-			return err
-		}
-		return join(ctx, tx, project, email, role)
+	member := Member{User{email, u.Name, true}, role}
+	return member, p.changeMembers(ctx, project, func(ctx context.Context, tx db.Tx) error {
+		return addMember(ctx, tx, project, member, hash, "")
 	})
+}
+
+// addMember makes an account with no invitation, and gives it a role.
+func addMember(ctx context.Context, tx db.Tx, project string, m Member, hash, how string) error {
+	if err := addUser(ctx, tx, m.User, hash); err != nil {
+		return err
+	}
+	if err := audit.Record(ctx, tx, project, "user.create", m.Email, how); err != nil {
+		return err
+	}
+	return join(ctx, tx, project, m.Email, m.Role)
 }
 
 // addUser never touches an account that exists.
@@ -154,15 +159,19 @@ type Me struct {
 	Project string  `json:"project" doc:"Empty if the user is not a member of the project that was named."`
 	Scopes  []Scope `json:"scopes" nullable:"false"`
 	User    *User   `json:"user,omitempty" doc:"Absent for an API key."`
+
+	HasPassword    bool `json:"has_password" doc:"False for an API key, and for a user who only signs in at the identity provider."`
+	CreateProjects bool `json:"create_projects" doc:"Whether the caller may make a project."`
 }
 
 // Me describes the caller.
 func (p *People) Me(ctx context.Context, by Caller) (Me, error) {
 	me := Me{Name: by.Name, Project: by.Project, Scopes: by.Scopes}
-	if by.session == nil {
-		return me, nil
+	var err error
+	if me.CreateProjects, err = mayCreateProjects(ctx, p.db.Read, by); err != nil || by.session == nil {
+		return me, err
 	}
 	user, err := p.db.Read.GetUser(ctx, by.email)
-	me.User = &User{user.Email, user.Name, user.Verified}
+	me.User, me.HasPassword = &User{user.Email, user.Name, user.Verified}, user.Password != ""
 	return me, err
 }

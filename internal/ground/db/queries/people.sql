@@ -99,3 +99,9 @@ DELETE FROM guesses WHERE email = $1;
 
 -- name: DeleteExpiredGuesses :exec
 DELETE FROM guesses WHERE expires <= $1;
+
+-- name: HasUsers :one
+SELECT EXISTS (SELECT 1 FROM users);
+
+-- name: GetProjectCreated :one
+SELECT created FROM projects WHERE id = $1;

@@ -303,6 +303,17 @@ func (q *Queries) FindSession(ctx context.Context, digest []byte, expires int64)
 	return items, nil
 }
 
+const getProjectCreated = `-- name: GetProjectCreated :one
+SELECT created FROM projects WHERE id = $1
+`
+
+func (q *Queries) GetProjectCreated(ctx context.Context, id string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, getProjectCreated, id)
+	var created int64
+	err := row.Scan(&created)
+	return created, err
+}
+
 const getRole = `-- name: GetRole :one
 SELECT role FROM members WHERE project = $1 AND email = $2
 `
@@ -329,6 +340,17 @@ func (q *Queries) GetUser(ctx context.Context, email string) (User, error) {
 		&i.Created,
 	)
 	return i, err
+}
+
+const hasUsers = `-- name: HasUsers :one
+SELECT EXISTS (SELECT 1 FROM users)
+`
+
+func (q *Queries) HasUsers(ctx context.Context) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasUsers)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const listInvitations = `-- name: ListInvitations :many
