@@ -7,8 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"beadle/examples/internal/child"
 	"beadle/examples/internal/localmodel"
@@ -19,6 +21,7 @@ const (
 	sourceDir = "examples/support"
 	binary    = "bin/beadle"
 	dataDir   = ".beadle"
+	serverLog = dataDir + "/serve.log"
 )
 
 // build makes the binary and its data folder.
@@ -35,13 +38,13 @@ func build(ctx context.Context) error {
 	return os.MkdirAll(dataDir, 0o700)
 }
 
-// serve starts a server with this example's definitions and the given model.
-func serve(ctx context.Context, model localmodel.Model) (stop func(), err error) {
+// serve starts a server with this example's definitions and the given model, and may open its console.
+func serve(ctx context.Context, model localmodel.Model, open bool) (stop func(), err error) {
 	folder := filepath.Join(dataDir, "support")
 	if err := assemble(folder, sourceDir, model); err != nil {
 		return nil, err
 	}
-	port, err := child.FreePort(ctx)
+	port, err := child.FreePort(ctx, "7400") // the same each time, so that a tab outlasts a restart
 	if err != nil {
 		return nil, err
 	}
@@ -52,12 +55,31 @@ func serve(ctx context.Context, model localmodel.Model) (stop func(), err error)
 	if model.Secret != "" {
 		command = append(command, "--secret", model.Secret)
 	}
+	if open {
+		command = append(command, "--open")
+	}
 	return child.Server{
 		Command: command,
 		Env:     environment(),
-		Log:     filepath.Join(dataDir, "serve.log"),
+		Log:     serverLog,
 		Health:  "http://" + address + "/healthz",
 	}.Start(ctx)
+}
+
+var entrance = regexp.MustCompile(`Open (http\S+) `)
+
+// consoleLink waits for the link that the server logs once it is ready: to make the first account, or to sign in.
+func consoleLink(ctx context.Context, log string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	for ; ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+		if text, err := os.ReadFile(log); err != nil {
+			return "", err
+		} else if found := entrance.FindSubmatch(text); found != nil {
+			return string(found[1]), nil
+		}
+	}
+	return "", fmt.Errorf("the server gave no link to its console; see %s", log)
 }
 
 // assemble fills folder with the definitions in source, putting model in place of model.yaml.

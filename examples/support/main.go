@@ -1,15 +1,17 @@
-// Support is a conversation with the agent that this folder defines, whose tools ask a small shop
+// Support opens the console on the agent that this folder defines, whose tools ask a small shop
 // about orders and refund them. A refund above $50 waits for your approval. From the root of the
 // repository:
 //
-//	go run ./examples/support
+//	go run ./examples/support           # in a browser
+//	go run ./examples/support --chat    # in this terminal
 //
-// It builds Beadle, opens the shop, finds a model, and stops all three when the conversation ends.
+// It builds Beadle, opens the shop, finds a model, and stops all three at the end.
 package main
 
 import (
 	"context"
 	_ "embed"
+	"flag"
 	"fmt"
 	"os"
 	"os/signal"
@@ -22,7 +24,7 @@ import (
 var tinyTemplate []byte
 
 const hint = `
-The shop has orders A1, B2 and C3. Ctrl-D ends. Try:
+The shop has orders A1, B2 and C3. Try:
 
   Where is my order A1?
   Refund $10 on order A1.    (goes through at once)
@@ -31,23 +33,23 @@ The shop has orders A1, B2 and C3. Ctrl-D ends. Try:
 `
 
 const farewell = `
-Every step of that conversation is stored. To see them:
+Every step of that conversation is stored. To see them in the console:
 
-  bin/beadle serve --data .beadle &
-  bin/beadle runs --data .beadle
-  bin/beadle trace RUN_ID --data .beadle
+  go run ./examples/support
 `
 
 func main() {
-	if err := run(); err != nil {
+	inTerminal := flag.Bool("chat", false, "chat in this terminal, and open no browser")
+	flag.Parse()
+	if err := run(*inTerminal); err != nil {
 		fmt.Fprintln(os.Stderr, "support:", err)
 		os.Exit(1)
 	}
 }
 
-func run() error {
-	// No signal may end this process before it has stopped the others. Ctrl-C ends only the set-up:
-	// in the conversation it is for beadle chat, which cancels the current answer.
+func run(inTerminal bool) error {
+	// No signal may end this process before it has stopped the others. Ctrl-C does not end a chat in
+	// the terminal: there it is for beadle chat, which cancels the current answer.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGPIPE)
 	ctx, cancel := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer cancel()
@@ -73,13 +75,22 @@ func run() error {
 	defer stopModel()
 	fmt.Fprintf(os.Stderr, "The model is %s, through %s.\n", model.Name, model.Source)
 
-	stopServer, err := serve(setUp, model)
+	stopServer, err := serve(setUp, model, !inTerminal)
 	if err != nil {
 		return err
 	}
 	defer stopServer()
 
-	fmt.Fprint(os.Stderr, hint)
-	defer fmt.Fprint(os.Stderr, farewell)
-	return chat(ctx)
+	if inTerminal {
+		fmt.Fprint(os.Stderr, hint, "Ctrl-D ends.\n\n")
+		defer fmt.Fprint(os.Stderr, farewell)
+		return chat(ctx)
+	}
+	link, err := consoleLink(setUp, serverLog)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "\nIf no browser opens, go to\n\n  %s\n\nand chat with the agent named support.%sCtrl-C ends.\n", link, hint)
+	<-setUp.Done()
+	return nil
 }

@@ -36,3 +36,15 @@ func TestEnvironment(t *testing.T) {
 		t.Error("want the provider's key without the user's database")
 	}
 }
+
+func TestConsoleLink(t *testing.T) {
+	const link = "http://127.0.0.1:7400/setup#a-token"
+	log := filepath.Join(t.TempDir(), "serve.log")
+	lines := `{"msg":"serving","url":"http://127.0.0.1:7400"}` + "\n" + `{"msg":"Open ` + link + ` to make the first account"}`
+	if err := os.WriteFile(log, []byte(lines), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := consoleLink(t.Context(), log); got != link {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -96,12 +96,29 @@ type visit struct{ cookie, state, code string }
 // visit starts a sign-in at node, and has the provider vouch for claims with a token that key signs.
 func (p *provider) visit(t *testing.T, node *apptest.Node, key *ecdsa.PrivateKey, claims object) visit {
 	t.Helper()
-	req, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, node.URL+"/api/v1/oidc/start", nil)
+	return p.visitFrom(t, node, key, claims, "")
+}
+
+// navigate asks for a page as a browser does, and follows no redirect.
+func navigate(t *testing.T, address, cookie string) *answer {
+	t.Helper()
+	req, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
+	req.Header = http.Header{"Accept": {"text/html"}, "Cookie": {cookie}}
 	resp, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(req)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer resp.Body.Close()
+	return &answer{resp}
+}
+
+// answer is a response whose body is closed.
+type answer struct{ *http.Response }
+
+// visitFrom is a visit that starts on a page of the console.
+func (p *provider) visitFrom(t *testing.T, node *apptest.Node, key *ecdsa.PrivateKey, claims object, page string) visit {
+	t.Helper()
+	resp := navigate(t, node.URL+"/api/v1/oidc/start?return="+url.QueryEscape(page), "")
 	location, _ := url.Parse(resp.Header.Get("Location"))
 	asked := location.Query()
 	if resp.StatusCode != http.StatusFound || !strings.HasPrefix(location.String(), p.url+"/auth?") ||
@@ -110,7 +127,7 @@ func (p *provider) visit(t *testing.T, node *apptest.Node, key *ecdsa.PrivateKey
 	}
 	cookie := resp.Cookies()[0]
 	if !cookie.HttpOnly || !cookie.Secure || !strings.HasPrefix(cookie.Name, "__Host-") ||
-		strings.Contains(location.String(), cookie.Value) {
+		strings.Contains(location.String(), strings.Split(cookie.Value, ".")[0]) {
 		t.Errorf("the cookie %s is not the browser's secret", cookie)
 	}
 	all := object{
@@ -223,6 +240,38 @@ func TestOIDCOutlastsAProviderThatIsDown(t *testing.T) {
 	node.Log.Await("own words")
 	p.down.Store(false)
 	p.visit(t, node, p.key, object{"email": "member@example.com"}).finish(node).OK()
+}
+
+func TestOIDCFromTheConsole(t *testing.T) {
+	t.Parallel()
+	p := newProvider(t)
+	node := apptest.Start(t, apptest.SQLite(t), p.configure)
+	newMember(node, "member@example.com", "admin")
+	const page = "/p/default/runs?status=failed"
+	back := func(v visit, more string) *answer {
+		return navigate(t, node.URL+"/api/v1/oidc/callback?state="+v.state+"&code="+v.code+more, v.cookie)
+	}
+	failed := func(resp *answer, page, cause string) {
+		t.Helper()
+		cookies := resp.Cookies()
+		told, _ := url.PathUnescape(cookies[len(cookies)-1].Value)
+		if resp.Header.Get("Location") != publicURL+page || !strings.Contains(told, cause) {
+			t.Errorf("%s, with %v\nwant %s, with %q", resp.Status, resp.Header, page, cause)
+		}
+	}
+
+	resp := back(p.visitFrom(t, node, p.key, object{"email": "member@example.com"}, page), "")
+	same(t, "where it ends", resp.Header.Get("Location"), publicURL+page)
+	same(t, "who it is", me(inConsole(node.Client, resp.Cookies()[1])).User.Email, "member@example.com")
+
+	stranger := object{"email": "stranger@example.com"}
+	failed(back(p.visitFrom(t, node, p.key, stranger, "/join"), ""), "/join", "no account here")
+	failed(back(p.visitFrom(t, node, p.key, stranger, page), "&error=access_denied"), page, "access_denied")
+	failed(back(visit{}, "&error=words+from+a+link"), "/", "too long ago")
+
+	for _, elsewhere := range []string{"//other.invalid", "https://other.invalid/", `/\other.invalid`, ".other.invalid", "/api/v1/me"} {
+		node.Do("GET /api/v1/oidc/start?return="+url.QueryEscape(elsewhere), nil).Refused(422, "not a page of the console")
+	}
 }
 
 func TestOIDCFlags(t *testing.T) {

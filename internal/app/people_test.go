@@ -21,8 +21,8 @@ const password = "a long password"
 
 // made is a key, an invitation, a project or a session that was just made.
 type made struct {
-	ID, Key, Token string
-	Expires        time.Time
+	ID, Key, Token, Link string
+	Expires              time.Time
 }
 
 type identity struct {

@@ -32,7 +32,7 @@ type Server struct {
 // Start starts the server and waits until it is ready. The server then runs until stop is called,
 // whatever becomes of ctx.
 func (s Server) Start(ctx context.Context) (stop func(), err error) {
-	log, err := os.Create(s.Log)
+	log, err := os.OpenFile(s.Log, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600) // it may hold a set-up link
 	if err != nil {
 		return nil, err
 	}
@@ -99,10 +99,12 @@ func tail(file string) string {
 	return strings.Join(lines[max(0, len(lines)-logLines):], "\n")
 }
 
-// FreePort returns a port of 127.0.0.1 on which nothing listens.
-func FreePort(ctx context.Context) (string, error) {
-	l, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
+// FreePort returns a port of 127.0.0.1 on which nothing listens: one of those preferred, if it can.
+func FreePort(ctx context.Context, preferred ...string) (string, error) {
+	l, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:"+append(preferred, "0")[0])
+	if err != nil && len(preferred) > 0 {
+		return FreePort(ctx, preferred[1:]...)
+	} else if err != nil {
 		return "", err
 	}
 	defer l.Close()

@@ -11,7 +11,7 @@ import (
 	"beadle/internal/ground/fault"
 )
 
-// Browser, in a call's input, gives its handler the exchange itself, for cookies and links.
+// Browser is the part of a call's input that gives its handler the exchange itself, for cookies and links.
 type Browser struct {
 	r *http.Request
 	w http.ResponseWriter

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -10,7 +11,7 @@ import (
 )
 
 type projectCmd struct {
-	Create projectCreateCmd `cmd:"" help:"Make a project, and print its first owner's key once. Needs the admin key."`
+	Create projectCreateCmd `cmd:"" help:"Make a project. The admin key gets its first key, once; a signed-in owner of default becomes its owner."`
 	List   projectListCmd   `cmd:"" help:"List your projects."`
 }
 
@@ -24,7 +25,7 @@ func (c *projectCreateCmd) Run(ctx context.Context, p *Program) error {
 	if err := c.call(ctx, http.MethodPost, "/projects", api.ProjectRequest{ID: c.ID}, &project); err != nil {
 		return err
 	}
-	fmt.Fprintln(p.Out, project.Key)
+	fmt.Fprintln(p.Out, cmp.Or(project.Key, "you own "+project.ID+"; name it with --project"))
 	return nil
 }
 
