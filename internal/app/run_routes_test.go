@@ -3,6 +3,7 @@ package app_test
 var runRoutes = []route{
 	{call: "GET /flows/{name}/trigger", least: viewer, at: []string{"ours_flow"}, outsider: 404},
 	{call: "GET /runs", least: viewer},
+	{call: "GET /threads", least: viewer},
 	{call: "POST /runs", least: viewer, body: `{"target": "agent/ours", "input": "hello"}`, outsider: 404},
 	{call: "GET /runs/{id}", least: viewer, at: []string{"$run"}, outsider: 404},
 	{call: "GET /runs/{id}/events", least: viewer, at: []string{"$run"}, outsider: 404},

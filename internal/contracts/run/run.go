@@ -144,40 +144,34 @@ func (e *Engine) get(ctx context.Context, project, runID string, decode decoder)
 }
 
 func read(ctx context.Context, from *query.Queries, project, runID string, decode decoder) (Run, query.Run, error) {
+	row, stored, err := Find(ctx, from, project, runID)
+	if err != nil {
+		return Run{}, row, err
+	}
+	end, err := decode(endStep, stored)
+	return describe(row, end), row, err
+}
+
+// Find returns a run's row, and the stored content of its last step if it has ended.
+func Find(ctx context.Context, from *query.Queries, project, runID string) (query.Run, []byte, error) {
 	if err := id.Check("the run's id", runID); err != nil {
-		return Run{}, query.Run{}, err
+		return query.Run{}, nil, err
 	}
 	row, err := from.GetRun(ctx, project, runID)
 	if db.Missing(err) {
-		return Run{}, query.Run{}, fault.New(fault.NotFound, "there is no run %q in this project; check the id", runID)
-	} else if err != nil {
-		return Run{}, query.Run{}, err
+		err = fault.New(fault.NotFound, "there is no run %q in this project; check the id", runID)
 	}
-	end, err := decode(endStep, row.Content)
-	return describe(row.Run, end), row.Run, err
+	return row.Run, row.Content, err
 }
 
-// List returns a project's runs, newest first, starting below the id before if that is not empty.
-func (e *Engine) List(ctx context.Context, project, before string, most int) ([]Run, error) {
-	if err := id.Check("the cursor", before); err != nil {
-		return nil, err
-	} else if before == "" {
-		before = "s" // above every id, which begins with run_
-	}
-	rows, err := e.DB.Read.ListRuns(ctx, project, before, int64(most))
-	if err != nil {
-		return nil, err
-	}
-	runs := make([]Run, len(rows))
-	for i, row := range rows {
-		end, err := decodeContent(endStep, row.Content)
-		if err != nil {
-			return nil, err
-		}
-		runs[i] = describe(row.Run, end)
-	}
-	return runs, nil
+// Describe returns a run from its row and the stored content of its last step, if it has ended.
+func Describe(row query.Run, end []byte) (Run, error) {
+	content, err := Shown(end)
+	return describe(row, content), err
 }
+
+// Shown returns a step's stored content as the trace shows it to anyone.
+func Shown(stored []byte) (Content, error) { return decodeContent("", stored) }
 
 func describe(row query.Run, end Content) Run {
 	run := Run{

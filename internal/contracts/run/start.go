@@ -21,6 +21,7 @@ var errDuplicate = errors.New("the idempotency key has been used")
 // Start makes a run, and returns once it is on disk. It is the one way in, for every door.
 // The run goes on whatever becomes of ctx.
 func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
+	test := req.Simulate || req.Node != "" // before a tool's test is admitted as real
 	catalog, target, err := e.admit(ctx, &req)
 	if err != nil {
 		return e.refuse(ctx, &req, err)
@@ -49,7 +50,7 @@ func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
 		ID: runID, Project: req.Project, Parent: db.NullText(req.Parent), Root: cmp.Or(req.Parent, runID),
 		Target: start.Source, Revision: catalog.Revision,
 		Thread: req.Thread, EndUser: req.User, IdempotencyKey: req.storedKey(),
-		Status: string(Running), Owner: db.NullText(e.node), Steps: 1, Created: start.Started.UnixMicro(),
+		Status: string(Running), Owner: db.NullText(e.node), Steps: 1, Created: start.Started.UnixMicro(), Test: test,
 	}
 	x.hide(req.Hidden)
 	if err = x.storeUploads(ctx, uploads); err == nil {
@@ -125,7 +126,7 @@ func (x *execution) accept(ctx context.Context, start *Step) error {
 		paused, err := tx.AddRun(ctx, query.AddRunParams{
 			ID: row.ID, Project: row.Project, Parent: row.Parent, Root: row.Root, Target: row.Target, Revision: row.Revision,
 			Thread: row.Thread, EndUser: row.EndUser, IdempotencyKey: row.IdempotencyKey,
-			Status: row.Status, Owner: row.Owner, Created: row.Created,
+			Status: row.Status, Owner: row.Owner, Created: row.Created, Test: row.Test,
 		})
 		switch {
 		case db.Missing(err):

@@ -1,7 +1,7 @@
 -- name: AddRun :one
 -- Returns no row when the idempotency key has been used.
-INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created, test)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
 ON CONFLICT DO NOTHING
 RETURNING (SELECT paused FROM projects WHERE projects.id = runs.project) AS paused;
 
@@ -15,12 +15,6 @@ UPDATE runs SET idempotency_key = NULL WHERE id = $1;
 SELECT sqlc.embed(runs), steps.content FROM runs
 LEFT JOIN steps ON steps.run = runs.id AND steps.path = 'end' AND steps.seq = runs.steps
 WHERE runs.project = $1 AND runs.id = $2;
-
--- name: ListRuns :many
-SELECT sqlc.embed(runs), steps.content FROM runs
-LEFT JOIN steps ON steps.run = runs.id AND steps.path = 'end' AND steps.seq = runs.steps
-WHERE runs.project = @project AND runs.id < @before
-ORDER BY runs.id DESC LIMIT CAST(@most AS BIGINT);
 
 -- name: AdvanceRun :execrows
 -- The fence: changes no row once the run has changed hands. With @undisturbed it also changes none if
@@ -92,3 +86,6 @@ SELECT owner, ended FROM runs WHERE id = $1;
 -- Makes room for one more step.
 UPDATE runs SET status = 'waiting', ended = NULL, cancelled = FALSE, steps = steps + 1
 WHERE id = $1 AND status = 'failed' AND steps = $2;
+
+-- name: GetRequest :one
+SELECT content FROM steps WHERE run = $1 AND path = 'start';

@@ -40,3 +40,7 @@ WHERE runs.project = $1 AND runs.id = $2 ORDER BY turns.position DESC LIMIT 1;
 UPDATE threads SET position = threads.position
 WHERE threads.project = (SELECT r.project FROM runs r WHERE r.id = $1)
   AND threads.id = (SELECT r.thread FROM runs r WHERE r.id = $1);
+
+-- name: GetFirstRequest :one
+SELECT run, content FROM steps WHERE path = 'start'
+AND run = (SELECT id FROM runs WHERE project = $1 AND thread = $2 AND thread <> '' ORDER BY id LIMIT 1);

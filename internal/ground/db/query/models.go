@@ -153,6 +153,7 @@ type Run struct {
 	Cost           int64
 	Created        int64
 	Ended          sql.NullInt64
+	Test           bool
 }
 
 type Schedule struct {

@@ -11,8 +11,8 @@ import (
 )
 
 const addRun = `-- name: AddRun :one
-INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created, test)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
 ON CONFLICT DO NOTHING
 RETURNING (SELECT paused FROM projects WHERE projects.id = runs.project) AS paused
 `
@@ -30,6 +30,7 @@ type AddRunParams struct {
 	Status         string
 	Owner          sql.NullString
 	Created        int64
+	Test           bool
 }
 
 // Returns no row when the idempotency key has been used.
@@ -47,6 +48,7 @@ func (q *Queries) AddRun(ctx context.Context, arg AddRunParams) (bool, error) {
 		arg.Status,
 		arg.Owner,
 		arg.Created,
+		arg.Test,
 	)
 	var paused bool
 	err := row.Scan(&paused)
@@ -158,7 +160,7 @@ func (q *Queries) CancelRun(ctx context.Context, project string, iD string) erro
 const claimRun = `-- name: ClaimRun :one
 UPDATE runs SET owner = $2, epoch = epoch + 1, status = 'running'
 WHERE id = $1 AND owner IS NULL AND ended IS NULL AND (status = 'running' OR cancelled)
-RETURNING id, project, parent, root, target, revision, thread, position, end_user, idempotency_key, status, cancelled, owner, epoch, signals, steps, input_tokens, output_tokens, cost, created, ended
+RETURNING id, project, parent, root, target, revision, thread, position, end_user, idempotency_key, status, cancelled, owner, epoch, signals, steps, input_tokens, output_tokens, cost, created, ended, test
 `
 
 // A cancelled run is claimed wherever it stands, so that it can end.
@@ -187,6 +189,7 @@ func (q *Queries) ClaimRun(ctx context.Context, iD string, owner sql.NullString)
 		&i.Cost,
 		&i.Created,
 		&i.Ended,
+		&i.Test,
 	)
 	return i, err
 }
@@ -253,8 +256,19 @@ func (q *Queries) GetOwner(ctx context.Context, id string) (GetOwnerRow, error) 
 	return i, err
 }
 
+const getRequest = `-- name: GetRequest :one
+SELECT content FROM steps WHERE run = $1 AND path = 'start'
+`
+
+func (q *Queries) GetRequest(ctx context.Context, run string) ([]byte, error) {
+	row := q.db.QueryRowContext(ctx, getRequest, run)
+	var content []byte
+	err := row.Scan(&content)
+	return content, err
+}
+
 const getRun = `-- name: GetRun :one
-SELECT runs.id, runs.project, runs.parent, runs.root, runs.target, runs.revision, runs.thread, runs.position, runs.end_user, runs.idempotency_key, runs.status, runs.cancelled, runs.owner, runs.epoch, runs.signals, runs.steps, runs.input_tokens, runs.output_tokens, runs.cost, runs.created, runs.ended, steps.content FROM runs
+SELECT runs.id, runs.project, runs.parent, runs.root, runs.target, runs.revision, runs.thread, runs.position, runs.end_user, runs.idempotency_key, runs.status, runs.cancelled, runs.owner, runs.epoch, runs.signals, runs.steps, runs.input_tokens, runs.output_tokens, runs.cost, runs.created, runs.ended, runs.test, steps.content FROM runs
 LEFT JOIN steps ON steps.run = runs.id AND steps.path = 'end' AND steps.seq = runs.steps
 WHERE runs.project = $1 AND runs.id = $2
 `
@@ -289,6 +303,7 @@ func (q *Queries) GetRun(ctx context.Context, project string, iD string) (GetRun
 		&i.Run.Cost,
 		&i.Run.Created,
 		&i.Run.Ended,
+		&i.Run.Test,
 		&i.Content,
 	)
 	return i, err
@@ -346,64 +361,6 @@ func (q *Queries) ListRunning(ctx context.Context) ([]ListRunningRow, error) {
 			&i.Owner,
 			&i.Epoch,
 			&i.Cancelled,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const listRuns = `-- name: ListRuns :many
-SELECT runs.id, runs.project, runs.parent, runs.root, runs.target, runs.revision, runs.thread, runs.position, runs.end_user, runs.idempotency_key, runs.status, runs.cancelled, runs.owner, runs.epoch, runs.signals, runs.steps, runs.input_tokens, runs.output_tokens, runs.cost, runs.created, runs.ended, steps.content FROM runs
-LEFT JOIN steps ON steps.run = runs.id AND steps.path = 'end' AND steps.seq = runs.steps
-WHERE runs.project = $1 AND runs.id < $2
-ORDER BY runs.id DESC LIMIT CAST($3 AS BIGINT)
-`
-
-type ListRunsRow struct {
-	Run     Run
-	Content []byte
-}
-
-func (q *Queries) ListRuns(ctx context.Context, project string, before string, most int64) ([]ListRunsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listRuns, project, before, most)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ListRunsRow
-	for rows.Next() {
-		var i ListRunsRow
-		if err := rows.Scan(
-			&i.Run.ID,
-			&i.Run.Project,
-			&i.Run.Parent,
-			&i.Run.Root,
-			&i.Run.Target,
-			&i.Run.Revision,
-			&i.Run.Thread,
-			&i.Run.Position,
-			&i.Run.EndUser,
-			&i.Run.IdempotencyKey,
-			&i.Run.Status,
-			&i.Run.Cancelled,
-			&i.Run.Owner,
-			&i.Run.Epoch,
-			&i.Run.Signals,
-			&i.Run.Steps,
-			&i.Run.InputTokens,
-			&i.Run.OutputTokens,
-			&i.Run.Cost,
-			&i.Run.Created,
-			&i.Run.Ended,
-			&i.Content,
 		); err != nil {
 			return nil, err
 		}

@@ -65,6 +65,23 @@ func (q *Queries) FirstQueued(ctx context.Context, project string, thread string
 	return id, err
 }
 
+const getFirstRequest = `-- name: GetFirstRequest :one
+SELECT run, content FROM steps WHERE path = 'start'
+AND run = (SELECT id FROM runs WHERE project = $1 AND thread = $2 AND thread <> '' ORDER BY id LIMIT 1)
+`
+
+type GetFirstRequestRow struct {
+	Run     string
+	Content []byte
+}
+
+func (q *Queries) GetFirstRequest(ctx context.Context, project string, thread string) (GetFirstRequestRow, error) {
+	row := q.db.QueryRowContext(ctx, getFirstRequest, project, thread)
+	var i GetFirstRequestRow
+	err := row.Scan(&i.Run, &i.Content)
+	return i, err
+}
+
 const getThread = `-- name: GetThread :one
 SELECT end_user, holder, position, outside FROM threads WHERE project = $1 AND id = $2
 `

@@ -1,0 +1,121 @@
+package history
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"beadle/internal/contracts/run"
+	"beadle/internal/ground/definition"
+	"beadle/internal/ground/fault"
+	"beadle/internal/ground/id"
+)
+
+// Filter chooses runs. Its zero fields choose all.
+type Filter struct {
+	Status run.Status
+	// Target is a kind, KIND/NAME for any version, or KIND/NAME@3.
+	Target               string
+	User, Thread, Parent string
+	Test                 *bool
+	Since, Until         time.Time
+	// Search is text to find, in any case.
+	Search string
+	// Before is a cursor.
+	Before string
+
+	only string // a run's id
+	last bool   // only the last run of each thread
+}
+
+func (f Filter) check() error {
+	return errors.Join(checkTarget(f.Target),
+		id.Check("user", f.User), id.Check("thread", f.Thread), id.Check("parent", f.Parent), id.Check("the cursor", f.Before))
+}
+
+func checkTarget(target string) error {
+	if target == "" {
+		return nil
+	}
+	named := target
+	if !strings.Contains(target, "/") {
+		named += "/any"
+	}
+	if _, err := definition.ParseRef(named); err != nil {
+		return fault.New(fault.Invalid, "target is %.80q; write a kind, such as agent, or a definition, such as agent/support", target)
+	}
+	return nil
+}
+
+// bounds returns the range of ids, [from, before), since ids sort by time.
+func (f Filter) bounds() (from, before string) {
+	before = cmp.Or(f.Before, "s") // above every id, which begins with run_
+	if !f.Until.IsZero() {
+		before = min(before, firstID(f.Until))
+	}
+	return firstID(f.Since), before
+}
+
+// firstID is the lowest id of a run that starts at t.
+func firstID(t time.Time) string {
+	if t.Unix() < 0 {
+		t = time.Unix(0, 0)
+	}
+	return id.First("run", t)
+}
+
+// A condition is SQL about the table runs.
+type condition func(*arguments) string
+
+func where(format string, values ...any) condition {
+	return func(a *arguments) string {
+		places := make([]any, len(values))
+		for i, value := range values {
+			places[i] = a.add(value)
+		}
+		return fmt.Sprintf(format, places...)
+	}
+}
+
+// conditions returns the one to walk an index by, and the others.
+func (f Filter) conditions() (lead condition, rest []condition) {
+	var indexed []condition // narrowest first, and worded as their indexes are
+	add := func(to *[]condition, given bool, format string, values ...any) {
+		if given {
+			*to = append(*to, where(format, values...))
+		}
+	}
+	add(&indexed, f.only != "", "id = %s", f.only)
+	add(&indexed, f.Parent != "", "parent = %s", f.Parent)
+	add(&indexed, f.Thread != "", "thread = %s AND thread <> ''", f.Thread)
+	add(&indexed, f.User != "", "end_user = %s AND end_user <> ''", f.User)
+	add(&indexed, f.Test != nil && *f.Test, "test")
+	add(&rest, f.Test != nil && !*f.Test, "NOT test")
+	switch f.Status {
+	case "":
+	case run.Done:
+		add(&rest, true, "status = 'done'")
+	case run.Running:
+		add(&indexed, true, "id IN (SELECT id FROM runs WHERE status = 'running' UNION ALL SELECT id FROM runs WHERE status = 'queued')")
+	default:
+		add(&indexed, true, "status = %s AND status <> 'running' AND status <> 'done'", string(f.Status))
+	}
+	if f.Target != "" {
+		prefix := f.Target + "/"
+		if strings.Contains(f.Target, "/") {
+			prefix = f.Target + "@"
+			// The index drops a name's last digits with the version, so it only narrows the search.
+			name, _, _ := strings.Cut(f.Target, "@")
+			add(&indexed, true, "rtrim(target, '@0123456789') = %s", strings.TrimRight(name, "0123456789"))
+		}
+		add(&rest, true, fmt.Sprintf("(target = %%s OR substr(target, 1, %d) = %%s)", len(prefix)), f.Target, prefix)
+	}
+	add(&rest, f.last, `thread <> '' AND NOT EXISTS (SELECT 1 FROM runs later
+		WHERE later.project = runs.project AND later.thread = runs.thread AND later.thread <> '' AND later.id > runs.id)`)
+	if indexed == nil {
+		return where("TRUE"), rest
+	}
+	return indexed[0], append(rest, indexed[1:]...)
+}

@@ -1,0 +1,60 @@
+package history
+
+import (
+	"context"
+	"database/sql"
+	"strings"
+
+	"beadle/internal/contracts/run"
+	"beadle/internal/ground/id"
+)
+
+// Runs returns up to most of the runs that f chooses, newest first. Those of a thread are whole, and others abridged.
+func (r Reader) Runs(ctx context.Context, f Filter, most int) (page Page[RunRecord], err error) {
+	if err := f.check(); err != nil {
+		return page, err
+	}
+	search := strings.ToLower(strings.TrimSpace(f.Search))
+	if isRunID(search) && f.only == "" { // found at once, however old
+		byID := f
+		byID.only, byID.Search = "run_"+strings.ToUpper(search[len("run_"):]), ""
+		if page, err = r.Runs(ctx, byID, most); err != nil || page.Items != nil {
+			return page, err
+		}
+	}
+	err = r.read(ctx, func(tx *sql.Tx) (err error) {
+		s := scan{tx: tx, project: r.Project}
+		page.Next, err = s.walk(ctx, f, most+1, func(row stored) (bool, error) {
+			if len(page.Items) == most {
+				return false, nil
+			}
+			record, err := row.record()
+			if err == nil && record.holds(search) {
+				if f.Thread == "" {
+					record.abridge()
+				}
+				page.Items = append(page.Items, record)
+			}
+			return true, err
+		})
+		return err
+	})
+	return page, err
+}
+
+func isRunID(text string) bool {
+	return strings.HasPrefix(text, "run_") && len(text) == len(id.New("run")) && id.Check("", text) == nil
+}
+
+// Run returns one run, whole.
+func (r Reader) Run(ctx context.Context, runID string) (RunRecord, error) {
+	row, end, err := run.Find(ctx, r.DB.Read, r.Project, runID)
+	if err != nil {
+		return RunRecord{}, err
+	}
+	start, err := r.DB.Read.GetRequest(ctx, runID)
+	if err != nil {
+		return RunRecord{}, err
+	}
+	return stored{row, start, end}.record()
+}
