@@ -136,7 +136,12 @@ func (d Desk) checkEdit(ctx context.Context, row query.Approval, edited json.Raw
 	if err != nil {
 		return nil, err
 	}
-	def, err := d.Runs.Definitions.Version(ctx, row.Project, ref)
+	var def *definition.Definition
+	if ref.Version == 0 { // the run is a test of this tool's draft
+		def, err = d.Runs.TargetOf(ctx, row.Project, row.Run)
+	} else {
+		def, err = d.Runs.Definitions.Version(ctx, row.Project, ref)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ const Kind = "connection"
 // Common holds the settings that every type of connection has.
 type Common struct {
 	Description string `json:"description,omitempty" doc:"A note for people."`
-	Trusted     bool   `json:"trusted,omitempty" doc:"What is read through it is your own data, not outside content."`
+	Trusted     bool   `json:"trusted,omitempty" form:"common" doc:"What is read through it is your own data, not outside content."`
 }
 
 // Settings implements [Files].

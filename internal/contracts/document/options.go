@@ -17,8 +17,8 @@ type Options struct {
 // OCR says when and how text is read from pictures.
 type OCR struct {
 	When      string          `json:"when,omitempty" enum:"auto,always,never" doc:"By default auto, which reads the pages that have no text."`
-	Model     *definition.Ref `json:"model,omitempty" doc:"A vision model to use in place of Tesseract."`
-	Prompt    string          `json:"prompt,omitempty" doc:"What the vision model is told. By default, to transcribe the text and describe the pictures."`
+	Model     *definition.Ref `json:"model,omitempty" kinds:"model" doc:"A vision model to use in place of Tesseract."`
+	Prompt    string          `json:"prompt,omitempty" form:"text" doc:"What the vision model is told. By default, to transcribe the text and describe the pictures."`
 	Languages []string        `json:"languages,omitempty" doc:"Tesseract's names of the languages, such as eng, deu or chi_sim. By default, eng."`
 }
 

@@ -27,12 +27,12 @@ const (
 // Spec defines a guardrail.
 type Spec struct {
 	Description  string        `json:"description,omitempty" doc:"A note for people."`
-	AppliesTo    []Stage       `json:"applies_to,omitempty" min:"1" enum:"input,output,tool_results" doc:"By default, all three."`
-	PersonalData *PersonalData `json:"personal_data,omitempty"`
-	Words        *Words        `json:"words,omitempty"`
-	Topics       *Topics       `json:"topics,omitempty"`
-	Moderation   *Moderation   `json:"moderation,omitempty"`
-	Message      string        `json:"message,omitempty" doc:"What the user is told when their message or its answer is blocked."`
+	AppliesTo    []Stage       `json:"applies_to,omitempty" min:"1" enum:"input,output,tool_results" form:"common" doc:"By default, all three."`
+	PersonalData *PersonalData `json:"personal_data,omitempty" form:"common" doc:"Finds such things as card numbers and email addresses."`
+	Words        *Words        `json:"words,omitempty" form:"common" doc:"Finds words, phrases and patterns."`
+	Topics       *Topics       `json:"topics,omitempty" form:"common" doc:"Has a model judge what a text is about."`
+	Moderation   *Moderation   `json:"moderation,omitempty" doc:"Asks a provider's moderation model."`
+	Message      string        `json:"message,omitempty" form:"common,text" doc:"What the user is told when their message or its answer is blocked."`
 
 	name string
 }
@@ -44,15 +44,15 @@ const (
 
 // PersonalData finds kinds of personal data.
 type PersonalData struct {
-	Kinds  []personal.Kind `json:"kinds,omitempty" min:"1" doc:"By default, all."`
-	Action string          `json:"action,omitempty" enum:"mask,block" default:"mask"`
+	Kinds  []personal.Kind `json:"kinds,omitempty" min:"1" form:"common" doc:"By default, all."`
+	Action string          `json:"action,omitempty" enum:"mask,block" default:"mask" form:"common" doc:"Hide what is found, or refuse the whole text."`
 }
 
 // Words finds words, phrases and patterns.
 type Words struct {
-	List     []string `json:"list,omitempty" max:"10000" doc:"Whole words or phrases, in any case."`
+	List     []string `json:"list,omitempty" max:"10000" form:"common" doc:"Whole words or phrases, in any case."`
 	Patterns []string `json:"patterns,omitempty" max:"100" doc:"Regular expressions, in RE2's syntax."`
-	Action   string   `json:"action,omitempty" enum:"mask,block" default:"block"`
+	Action   string   `json:"action,omitempty" enum:"mask,block" default:"block" form:"common" doc:"Hide what is found, or refuse the whole text."`
 
 	phrases  *phrases
 	compiled []*regexp.Regexp
@@ -60,14 +60,14 @@ type Words struct {
 
 // Topics has a model judge what a text is about.
 type Topics struct {
-	Deny  []string        `json:"deny,omitempty" max:"100" doc:"A text about any of these is blocked."`
-	Allow []string        `json:"allow,omitempty" max:"100" doc:"A text about anything else is blocked, apart from greetings and the like."`
-	Model *definition.Ref `json:"model,omitempty" doc:"By default, the project's helper model."`
+	Deny  []string        `json:"deny,omitempty" max:"100" form:"common" doc:"A text about any of these is blocked."`
+	Allow []string        `json:"allow,omitempty" max:"100" form:"common" doc:"A text about anything else is blocked, apart from greetings and the like."`
+	Model *definition.Ref `json:"model,omitempty" kinds:"model" doc:"By default, the project's helper model."`
 }
 
 // Moderation blocks what a provider's moderation flags.
 type Moderation struct {
-	Model      definition.Ref `json:"model" doc:"A model such as omni-moderation-latest."`
+	Model      definition.Ref `json:"model" kinds:"model" doc:"A model such as omni-moderation-latest."`
 	Categories []string       `json:"categories,omitempty" doc:"Block only these, and those below them: violence covers violence/graphic. By default, all."`
 }
 

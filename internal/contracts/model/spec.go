@@ -38,7 +38,7 @@ type Credentials func(field, host string) (string, error)
 type Common struct {
 	Description string          `json:"description,omitempty" doc:"A note for people."`
 	Model       string          `json:"model" min:"1" doc:"The provider's name for the model."`
-	Price       *Price          `json:"price,omitempty" doc:"What a million tokens cost. Without it, runs cost 0."`
+	Price       *Price          `json:"price,omitempty" form:"common" doc:"What a million tokens cost. Without it, runs cost 0."`
 	Timeout     schema.Duration `json:"timeout,omitempty" default:"2m" doc:"How long the model may go without sending any of its answer."`
 	Window      int64           `json:"context_window,omitempty" min:"256" max:"1e9" doc:"The tokens that it can read at once. Needed only for a server that cuts a long input without an error."`
 	Supports    Supports        `json:"supports,omitzero" doc:"Corrects what Beadle assumes from the model's name."`
@@ -46,16 +46,16 @@ type Common struct {
 
 // Supports is an admin's word on what a model can do.
 type Supports struct {
-	Temperature  *bool `json:"temperature,omitempty"`
-	Reasoning    *bool `json:"reasoning_effort,omitempty"`
-	Images       *bool `json:"images,omitempty"`
+	Temperature  *bool `json:"temperature,omitempty" doc:"It takes a temperature."`
+	Reasoning    *bool `json:"reasoning_effort,omitempty" doc:"It takes a reasoning effort."`
+	Images       *bool `json:"images,omitempty" doc:"It can see images."`
 	OutputSchema *bool `json:"output_schema,omitempty" doc:"With false, the schema is only stated in the instructions. The answer is checked either way."`
 }
 
 // Price is what a million tokens cost.
 type Price struct {
-	Input       float64  `json:"input" min:"0" max:"1000000"`
-	Output      float64  `json:"output" min:"0" max:"1000000"`
+	Input       float64  `json:"input" min:"0" max:"1000000" doc:"For a million tokens read."`
+	Output      float64  `json:"output" min:"0" max:"1000000" doc:"For a million tokens written."`
 	CachedInput *float64 `json:"cached_input,omitempty" min:"0" max:"1000000" doc:"For input read from the provider's cache. By default, the same as input."`
 	CacheWrite  *float64 `json:"cache_write,omitempty" min:"0" max:"1000000" doc:"For input added to the provider's cache. By default, the same as input."`
 }

@@ -19,31 +19,31 @@ var Ref = definition.Ref{Kind: "settings", Name: "project"}
 
 // Settings are what applies to a whole project.
 type Settings struct {
-	Currency   string           `json:"currency,omitempty" default:"USD" pattern:"^[A-Z]{3}$" doc:"What prices, costs and budgets are in. Nothing is converted."`
-	Models     Models           `json:"models,omitzero" doc:"The project's default models."`
-	Guardrails []definition.Ref `json:"guardrails,omitempty" max:"20" doc:"For the agents and prompts that have no guardrails field."`
-	Budget     Budget           `json:"budget,omitzero"`
-	Approvals  Approvals        `json:"approvals,omitzero"`
+	Currency   string           `json:"currency,omitempty" default:"USD" pattern:"^[A-Z]{3}$" form:"common" doc:"What prices, costs and budgets are in. Nothing is converted."`
+	Models     Models           `json:"models,omitzero" form:"common" doc:"The project's default models."`
+	Guardrails []definition.Ref `json:"guardrails,omitempty" max:"20" kinds:"guardrail" form:"common" doc:"For the agents and prompts that have no guardrails field."`
+	Budget     Budget           `json:"budget,omitzero" form:"common" doc:"Limits on tokens and cost."`
+	Approvals  Approvals        `json:"approvals,omitzero" doc:"What happens to requests for approval."`
 }
 
 // Models says which model does each job that names none.
 type Models struct {
-	Chat      *definition.Ref `json:"chat,omitempty" doc:"For agents and prompts."`
-	Helper    *definition.Ref `json:"helper,omitempty" doc:"For summaries, follow-up questions and guardrails' topics. By default, the model of the agent or prompt."`
-	Vision    *definition.Ref `json:"vision,omitempty" doc:"Answers in place of a model that cannot see images."`
-	Embedding *definition.Ref `json:"embedding,omitempty"`
-	Reranker  *definition.Ref `json:"reranker,omitempty"`
-	Speech    *definition.Ref `json:"speech,omitempty"`
+	Chat      *definition.Ref `json:"chat,omitempty" kinds:"model" form:"common" doc:"For agents and prompts."`
+	Helper    *definition.Ref `json:"helper,omitempty" kinds:"model" form:"common" doc:"For summaries, follow-up questions and guardrails' topics. By default, the model of the agent or prompt."`
+	Vision    *definition.Ref `json:"vision,omitempty" kinds:"model" doc:"Answers in place of a model that cannot see images."`
+	Embedding *definition.Ref `json:"embedding,omitempty" kinds:"model" doc:"For knowledge bases that name none. By default, the built-in one."`
+	Reranker  *definition.Ref `json:"reranker,omitempty" kinds:"model" doc:"For searches with rerank: true. By default, the built-in one."`
+	Speech    *definition.Ref `json:"speech,omitempty" kinds:"model" doc:"For speech."`
 
 	// The tiers let a step ask for a class of model.
-	Fast     *definition.Ref `json:"fast,omitempty"`
-	Balanced *definition.Ref `json:"balanced,omitempty"`
-	Best     *definition.Ref `json:"best,omitempty"`
+	Fast     *definition.Ref `json:"fast,omitempty" kinds:"model" doc:"For prompt steps of the tier fast."`
+	Balanced *definition.Ref `json:"balanced,omitempty" kinds:"model" doc:"For prompt steps of the tier balanced."`
+	Best     *definition.Ref `json:"best,omitempty" kinds:"model" doc:"For prompt steps of the tier best."`
 }
 
 // Limits are the budgets that an agent can have as well as a project.
 type Limits struct {
-	DailyUserTokens *int64   `json:"daily_user_tokens,omitempty" min:"0" max:"1e15" doc:"For each end user, from midnight UTC. Runs with no user share one allowance."`
+	DailyUserTokens *int64   `json:"daily_user_tokens,omitempty" min:"0" max:"1e15" form:"common" doc:"For each end user, from midnight UTC. Runs with no user share one allowance."`
 	RunTokens       *int64   `json:"run_tokens,omitempty" min:"0" max:"1e15" doc:"For each run. By default, 5,000,000."`
 	RunCost         *float64 `json:"run_cost,omitempty" min:"0" max:"1e9" doc:"For each run. By default, 25."`
 }
@@ -51,7 +51,7 @@ type Limits struct {
 // Budget is what a project may spend.
 type Budget struct {
 	Limits
-	DailyCost *float64 `json:"daily_cost,omitempty" min:"0" max:"1e9" doc:"For the whole project, from midnight UTC."`
+	DailyCost *float64 `json:"daily_cost,omitempty" min:"0" max:"1e9" form:"common" doc:"For the whole project, from midnight UTC."`
 }
 
 // Approvals says how requests for approval are handled.
@@ -62,8 +62,8 @@ type Approvals struct {
 
 // Webhook is an address that is sent signed notices.
 type Webhook struct {
-	URL    string `json:"url"`
-	Secret string `json:"secret" min:"1" doc:"Signs each notice. Write it as \"{{secrets.NAME}}\"."`
+	URL    string `json:"url" doc:"Where each notice is posted."`
+	Secret string `json:"secret" min:"1" form:"credential" doc:"Signs each notice. Write it as \"{{secrets.NAME}}\"."`
 }
 
 var defaults = &Settings{}

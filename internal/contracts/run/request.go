@@ -8,6 +8,7 @@ import (
 
 	"beadle/internal/ground/auth"
 	"beadle/internal/ground/db"
+	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/id"
 	"beadle/internal/ground/schema"
@@ -64,6 +65,10 @@ type Request struct {
 	// Node names the one node of a flow to try, and Sample is the state that it finds.
 	Node   string          `json:"node,omitzero"`
 	Sample json.RawMessage `json:"sample,omitzero"`
+	// Trial, if its Source is set, is run in place of the target, as a test. The engine fills in the rest of it,
+	// from whether the caller is an Admin.
+	definition.Trial
+	Admin bool `json:"-"`
 	// Hidden lists the values within the request that the trace must not show.
 	Hidden []string `json:"-"`
 }
@@ -72,7 +77,7 @@ type Request struct {
 // cannot add to a customer's thread.
 func (r *Request) By(caller auth.Caller) {
 	r.Project, r.Caller = caller.Project, caller.Name
-	r.MayApprove, r.ReadOnly = caller.Has(auth.Approve), !caller.Has(auth.Run)
+	r.MayApprove, r.ReadOnly, r.Admin = caller.Has(auth.Approve), !caller.Has(auth.Run), caller.Has(auth.Admin)
 	if r.ReadOnly {
 		r.User, r.Groups = caller.Name, nil
 	}

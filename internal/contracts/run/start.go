@@ -103,7 +103,12 @@ func (e *Engine) admit(ctx context.Context, req *Request) (*definition.Catalog, 
 	if err != nil {
 		return nil, nil, err
 	}
-	catalog, target, err := e.Definitions.Target(ctx, catalog, ref)
+	var target *definition.Definition
+	if req.Source == "" {
+		catalog, target, err = e.Definitions.Target(ctx, catalog, ref)
+	} else {
+		catalog, target, err = e.admitTrial(ctx, catalog, ref, req)
+	}
 	if admit := e.Executors[ref.Kind].Admit; err == nil && admit != nil {
 		err = admit(ctx, catalog, target, req)
 	}

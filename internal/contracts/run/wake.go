@@ -10,8 +10,6 @@ import (
 	"github.com/riverqueue/river"
 
 	"beadle/internal/ground/db"
-	"beadle/internal/ground/db/query"
-	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
 )
@@ -166,19 +164,6 @@ func (x *execution) abandon(cause error) {
 	x.seq, x.usage = x.row.Steps, Usage{x.row.InputTokens, x.row.OutputTokens, Money(x.row.Cost)}
 	x.extended.Store(true)
 	_ = x.finish(Result{}, fmt.Errorf("the run cannot be resumed: %w", cause)) // a sweep finds it if this fails too
-}
-
-// targetOf returns what a run was started on, with the definitions as they were then.
-func (e *Engine) targetOf(ctx context.Context, row *query.Run) (*definition.Catalog, *definition.Definition, error) {
-	ref, err := definition.ParseRef(row.Target)
-	if err != nil {
-		return nil, nil, err
-	}
-	catalog, err := e.Definitions.CatalogAt(ctx, row.Project, row.Revision)
-	if err != nil {
-		return nil, nil, err
-	}
-	return e.Definitions.Target(ctx, catalog, ref)
 }
 
 // load reads back all that an execution needs.

@@ -21,7 +21,7 @@ type members = schema.Map[json.RawMessage]
 
 type options struct {
 	Label    string `json:"label,omitempty" doc:"What a form calls it."`
-	Optional bool   `json:"optional,omitempty" doc:"The argument may be left out."`
+	Optional bool   `json:"optional,omitempty" form:"common" doc:"The argument may be left out."`
 	Hidden   bool   `json:"hidden,omitempty" doc:"The value is used, but masked in traces and approvals."`
 	Bind     string `json:"bind,omitempty" pattern:"^(user|(variables|metadata)(\\.[^.]+)+)$" doc:"Take the value from user, variables.NAME or metadata.NAME. The model neither sees nor sets it."`
 }

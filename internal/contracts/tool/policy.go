@@ -13,7 +13,7 @@ import (
 
 // Policy says when one user of a tool, such as an agent, must ask before calling it.
 type Policy struct {
-	Approval Rule `json:"approval,omitzero" doc:"By default, a call that changes data asks. One that deletes always does."`
+	Approval Rule `json:"approval,omitzero" form:"common" doc:"By default, a call that changes data asks. One that deletes always does."`
 	Waive    bool `json:"waive_outside_content,omitempty" doc:"Do not ask merely because outside content is in the conversation. Only an admin may set this."`
 }
 
@@ -25,7 +25,7 @@ type Rule struct {
 }
 
 type askWhen struct {
-	Expression string `json:"ask_when" min:"1" doc:"Ask if this holds, or cannot be worked out. It reads the arguments as args."`
+	Expression string `json:"ask_when" min:"1" form:"condition" doc:"Ask if this holds, or cannot be worked out. It reads the arguments as args."`
 }
 
 const (

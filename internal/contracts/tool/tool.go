@@ -30,8 +30,8 @@ type Vetter = approval.Vetter
 
 // Common holds the settings that every type of tool has.
 type Common struct {
-	Description string `json:"description,omitempty" doc:"Tells a model what the tool does and when to use it."`
-	Trusted     bool   `json:"trusted,omitempty" doc:"Its results are your own data, not outside content."`
+	Description string `json:"description,omitempty" form:"common,text" doc:"Tells a model what the tool does and when to use it."`
+	Trusted     bool   `json:"trusted,omitempty" form:"common" doc:"Its results are your own data, not outside content."`
 
 	signature *Signature
 }

@@ -12,6 +12,7 @@ import (
 	"mime/multipart"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -24,10 +25,13 @@ import (
 
 // Summary is a definition in a list.
 type Summary struct {
-	Kind    string `json:"kind"`
-	Name    string `json:"name"`
-	Version int64  `json:"version" doc:"The latest. Zero if there is only a draft."`
-	Draft   bool   `json:"draft"`
+	Kind        string    `json:"kind"`
+	Name        string    `json:"name"`
+	Version     int64     `json:"version" doc:"The latest. Zero if there is only a draft."`
+	Draft       bool      `json:"draft"`
+	Description string    `json:"description" doc:"That of the latest version, or else of the draft."`
+	Type        string    `json:"type" doc:"Its type or provider, or a flow's trigger type."`
+	Updated     time.Time `json:"updated" doc:"When it was last published, or its draft saved."`
 }
 
 // Definition is one published version.
@@ -95,11 +99,7 @@ func (s *Server) definitionRoutes() {
 			return answer(s.Definitions.Apply(ctx, e, files...))
 		}, func(op *huma.Operation) { op.SkipValidateBody = true })
 
-	handle(s, call{"GET /schema", "getSchema", "Get the JSON Schema of definitions", auth.Read},
-		func(context.Context, auth.Caller, *nothing) (*reply[json.RawMessage], error) {
-			doc, err := json.Marshal(s.Definitions.Schema())
-			return answer(json.RawMessage(doc), err)
-		})
+	s.schemaRoute()
 
 	handle(s, call{"GET /definitions", "listDefinitions", "List definitions", auth.Read}, s.listDefinitions)
 
@@ -211,10 +211,20 @@ func (s *Server) listDefinitions(ctx context.Context, by auth.Caller, _ *nothing
 	drafts, err := s.Definitions.Drafts(ctx, by.Project)
 	found := map[definition.Ref]Summary{}
 	for _, def := range catalog.All() {
-		found[def.Latest()] = Summary{def.Kind, def.Name, def.Version, false}
+		item := Summary{Kind: def.Kind, Name: def.Name, Version: def.Version, Updated: def.Published}
+		item.Description, item.Type = s.Definitions.Outline(def.Kind, def.JSON)
+		found[def.Latest()] = item
 	}
-	for _, ref := range drafts {
-		found[ref] = Summary{ref.Kind, ref.Name, found[ref].Version, true}
+	for ref, draft := range drafts {
+		item, published := found[ref]
+		if !published {
+			item.Kind, item.Name = ref.Kind, ref.Name
+			item.Description, item.Type = s.Definitions.Outline(ref.Kind, draft.JSON())
+		}
+		if item.Draft = true; draft.Updated.After(item.Updated) {
+			item.Updated = draft.Updated
+		}
+		found[ref] = item
 	}
 	return whole(slices.SortedFunc(maps.Values(found), func(a, b Summary) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))

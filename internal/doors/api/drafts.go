@@ -2,8 +2,8 @@ package api
 
 import (
 	"context"
-	"errors"
 
+	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/auth"
 	"beadle/internal/ground/definition"
 )
@@ -11,16 +11,24 @@ import (
 // DraftState is a draft, and what publishing it would do.
 type DraftState struct {
 	definition.Draft
+	Latest   int64               `json:"latest" doc:"The published version now. Zero if there is none."`
 	Diff     string              `json:"diff" doc:"Against the latest version."`
 	Problems definition.Problems `json:"problems"`
+	Effect   *tool.Effect        `json:"effect,omitempty" doc:"For a tool that can be read, the most that a call can do, and why."`
 }
 
 type saveDraftInput struct {
 	Named
 	Body struct {
-		Source string `json:"source" doc:"YAML, which need not be valid yet."`
-		Base   int64  `json:"base,omitempty" minimum:"0" doc:"The edit that this one replaces. Without it, any is replaced."`
+		Source  string `json:"source" doc:"YAML, which need not be valid yet."`
+		Base    int64  `json:"base,omitempty" minimum:"0" doc:"The edit that this one replaces. Without it or version, any is replaced."`
+		Version *int64 `json:"version,omitempty" minimum:"0" doc:"The published version that the text started from; 0 for a new definition. With this and no base, there must be no draft yet."`
 	}
+}
+
+type draftInput struct {
+	Named
+	Base int64 `query:"base" minimum:"0" doc:"The edit that the draft must be."`
 }
 
 func (s *Server) draftRoutes() {
@@ -35,34 +43,30 @@ func (s *Server) draftRoutes() {
 	handle(s, call{"PUT" + path, "saveDraft", "Save a draft, which runs do not see", auth.Build},
 		func(ctx context.Context, by auth.Caller, in *saveDraftInput) (*reply[DraftState], error) {
 			return s.draft(ctx, by, in.Named, func(ref definition.Ref) (definition.Draft, error) {
-				return s.Definitions.SaveDraft(ctx, edit(by, false), ref, in.Body.Source, in.Body.Base)
+				return s.Definitions.SaveDraft(ctx, edit(by, false), ref, in.Body.Source, in.Body.Base, in.Body.Version)
 			})
 		})
 
 	handle(s, call{"DELETE" + path, "discardDraft", "Discard a draft", auth.Build},
-		func(ctx context.Context, by auth.Caller, in *Named) (*nothing, error) {
-			ref, err := s.ref(*in, 0)
+		func(ctx context.Context, by auth.Caller, in *draftInput) (*nothing, error) {
+			ref, err := s.ref(in.Named, 0)
 			if err != nil {
 				return nil, err
 			}
-			return nil, s.Definitions.DiscardDraft(ctx, by.Project, ref)
+			return nil, s.Definitions.DiscardDraft(ctx, by.Project, ref, in.Base)
 		})
 
 	handle(s, call{"POST" + path + "/publish", "publishDraft", "Publish a draft", auth.Build},
-		func(ctx context.Context, by auth.Caller, in *Named) (*reply[definition.Report], error) {
-			ref, err := s.ref(*in, 0)
+		func(ctx context.Context, by auth.Caller, in *draftInput) (*reply[definition.Report], error) {
+			ref, err := s.ref(in.Named, 0)
 			if err != nil {
 				return nil, err
 			}
-			draft, err := s.Definitions.Draft(ctx, by.Project, ref)
-			if err != nil {
-				return nil, err
-			}
-			return answer(s.Definitions.PublishDraft(ctx, edit(by, false), ref, draft))
+			return answer(s.Definitions.PublishDraft(ctx, edit(by, false), ref, in.Base))
 		})
 }
 
-// draft answers with the draft that get returns, after a trial of publishing it.
+// draft answers with the draft that get returns, and what publishing it would do.
 func (s *Server) draft(
 	ctx context.Context,
 	by auth.Caller,
@@ -77,10 +81,14 @@ func (s *Server) draft(
 	if err != nil {
 		return nil, err
 	}
-	_, latest, _ := s.find(ctx, by, n, 0) // nil if it was never published
-	report, err := s.Definitions.PublishDraft(ctx, edit(by, true), ref, draft)
-	if problems, ok := errors.AsType[definition.Problems](err); ok {
-		report.Warnings, err = problems, nil
+	now, err := s.Definitions.Catalog(ctx, by.Project)
+	if err != nil {
+		return nil, err
 	}
-	return answer(DraftState{draft, definition.Diff(latest, "draft", draft.Source), report.Warnings}, err)
+	next, problems, err := s.Definitions.Review(ctx, edit(by, true), now, ref, draft.Source)
+	state := DraftState{draft, now.Latest(ref), definition.Diff(now.Lookup(ref), "draft", draft.Source), problems, nil}
+	if next != nil && ref.Kind == tool.Kind {
+		state.Effect = new(tool.EffectOf(next, ref))
+	}
+	return answer(state, err)
 }

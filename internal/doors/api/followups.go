@@ -19,14 +19,17 @@ func (s *Server) followUpRoutes() {
 			} else if parent.Ended.IsZero() {
 				return nil, fault.New(fault.Conflict, "run %s has not answered yet; ask again when it is done", parent.ID)
 			}
-			ref, _ := definition.ParseRef(parent.Target) // written from a Ref
-			_, def, err := s.find(ctx, by, Named{ref.Kind, ref.Name}, ref.Version)
+			def, err := s.Runs.TargetOf(ctx, by.Project, parent.ID)
 			if err != nil {
 				return nil, err
 			}
 			if spec, ok := def.Spec.(agent.Suggester); !ok || !spec.Suggests().On || parent.Status != run.Done || parent.Blocked != "" {
 				return whole[string](nil, nil)
 			}
-			return whole(errand[[]string](ctx, s, by, run.Request{Target: parent.Target, User: parent.User, Parent: parent.ID}))
+			req := run.Request{Target: parent.Target, User: parent.User, Parent: parent.ID}
+			if def.Version == 0 {
+				req.Trial = definition.Trial{Source: def.Source, Limited: def.Limited, Edition: def.Edition}
+			}
+			return whole(errand[[]string](ctx, s, by, req))
 		})
 }

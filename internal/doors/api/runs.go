@@ -34,6 +34,7 @@ type RunRequest struct {
 	Test      bool            `json:"test,omitempty" doc:"An agent's changes are simulated. A tool's are real, and need confirm."`
 	Confirm   bool            `json:"confirm,omitempty" doc:"Yes to the changes of a tool's test."`
 	Debug     bool            `json:"debug,omitempty" doc:"Add each agent's configuration, and each node's input, to the trace."`
+	Source    string          `json:"source,omitempty" doc:"YAML of the target, to run as a test in place of its published version."`
 	Node      string          `json:"node,omitempty" doc:"Try this one node of a flow, as a test."`
 	Sample    *flow.Sample    `json:"sample,omitempty" doc:"The state that the node finds."`
 }
@@ -100,7 +101,8 @@ func (s *Server) start(ctx context.Context, by auth.Caller, in *startInput) (*hu
 	if req.By(by); body.Sample != nil {
 		req.Sample, _ = schema.Marshal(body.Sample) // made of parsed JSON
 	}
-	if req.Debug, req.Node = body.Debug, body.Node; body.Debug || body.Node != "" { // which show, or skip, what builders have set
+	req.Debug, req.Node, req.Source = body.Debug, body.Node, body.Source
+	if body.Debug || body.Node != "" || body.Source != "" { // which show, skip or replace what builders have set
 		if err := by.Need(auth.Build); err != nil {
 			return nil, err
 		}

@@ -17,14 +17,14 @@ func (c *Check) Across(check func(*Check, *Catalog)) {
 func (c *Catalog) checkAcross(before *Catalog) (problems Problems) {
 	for _, def := range c.inForce() {
 		found := def.checkIn(c)
-		known := map[Problem]bool{}
+		known := map[string]bool{}
 		if found != nil && def.doc == nil && before.Lookup(def.Ref) != nil {
 			for _, p := range def.checkIn(before) {
-				known[p] = true
+				known[p.String()] = true
 			}
 		}
 		for _, p := range found {
-			if !known[p] {
+			if !known[p.String()] {
 				problems = append(problems, p)
 			}
 		}

@@ -175,3 +175,11 @@ func (c *Catalog) link(roots []*Definition, fetch func(Ref) (*Definition, error)
 	}
 	return problems, nil
 }
+
+// Latest returns the number of ref's latest version, or zero if it has none.
+func (c *Catalog) Latest(ref Ref) int64 {
+	if def := c.latest[ref.Latest()]; def != nil {
+		return def.Version
+	}
+	return 0
+}

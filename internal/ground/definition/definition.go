@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -61,6 +62,8 @@ type Definition struct {
 	Limited bool
 	// Edition is its kind's, as of its publication.
 	Edition int64
+	// Published is when this version was.
+	Published time.Time
 
 	uses      []use
 	across    []across
@@ -121,7 +124,7 @@ func (k *Kinds) validator(kind Kind, doc json.RawMessage) *schema.Validator {
 
 func (k Kind) schema() *schema.Schema {
 	head := schema.For[struct {
-		Kind string `json:"kind"`
+		Kind string `json:"kind" form:"hidden" doc:"What sort of definition this is."`
 		Name Name   `json:"name" doc:"What other definitions and callers know it by."`
 	}]()
 	head.Properties["kind"].Const = new(any(k.Name))

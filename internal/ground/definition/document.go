@@ -4,12 +4,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"beadle/internal/ground/schema"
 )
 
 // maxDocumentSize bounds the YAML of one definition.
@@ -120,6 +123,9 @@ func cutMarkers(line string) (rest string, found bool) {
 	return line[len(marks):], marks != ""
 }
 
-func (d *document) fail(line int, field, format string, args ...any) *Problem {
-	return &Problem{File: d.file, Line: d.start + line - 1, Field: field, Message: fmt.Sprintf(format, args...)}
+func (d *document) fail(line int, path []string, format string, args ...any) *Problem {
+	return &Problem{
+		File: d.file, Line: d.start + line - 1, Field: schema.Problem{Path: path}.Field(), Path: slices.Clone(path),
+		Message: fmt.Sprintf(format, args...),
+	}
 }

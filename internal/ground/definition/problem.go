@@ -10,11 +10,12 @@ import (
 
 // Problem is something wrong with a definition, and where it was written.
 type Problem struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Field   string `json:"field,omitempty"`
-	Message string `json:"message"`
-	Warning bool   `json:"warning,omitempty" doc:"A warning does not stop publication."`
+	File    string   `json:"file"`
+	Line    int      `json:"line"`
+	Field   string   `json:"field,omitempty"`
+	Path    []string `json:"path,omitempty" doc:"The same field, as its keys and list indexes."`
+	Message string   `json:"message"`
+	Warning bool     `json:"warning,omitempty" doc:"A warning does not stop publication."`
 
 	unread bool // it kept a document's kind and name from being known
 }
@@ -71,7 +72,7 @@ func (ps Problems) Error() string {
 }
 
 func (d *Definition) problem(path []string, message string) Problem {
-	p := Problem{File: d.String(), Line: 1, Field: schema.Problem{Path: path}.Field(), Message: message}
+	p := Problem{File: d.String(), Line: 1, Field: schema.Problem{Path: path}.Field(), Path: path, Message: message}
 	if d.doc != nil {
 		p.File, p.Line = d.doc.file, d.doc.line(path)
 	}

@@ -26,6 +26,9 @@ type Edit struct {
 	DryRun bool
 	// Renew gives a new version even to an unchanged definition, if its kind has a newer edition.
 	Renew bool
+
+	// guard, if set, may refuse the edit for what the project holds at the moment that it is made.
+	guard func(*Catalog) error
 }
 
 // Action is what publishing did to one definition.
@@ -77,25 +80,13 @@ func (s *Store) publish(
 		return Report{}, found
 	}
 	err = s.revise(ctx, edit, func(now *Catalog) (*Catalog, db.Change, error) {
-		next, changes, err := s.plan(ctx, edit, now, defs)
-		if err != nil {
-			return nil, nil, err
-		}
-		broken, err := next.link(next.All(), s.fetcher(ctx, edit.Project))
-		if err != nil {
-			return nil, nil, err
-		}
-		report = Report{changes, slices.Concat(found, broken, next.checkDepth(), next.checkAcross(now))}
-		if err := report.Warnings.Err(); err != nil {
-			return nil, nil, err
-		}
-		same := !slices.ContainsFunc(changes, Change.needsStoring)
-		if err := s.authorize(ctx, edit, now, defs, changes); err != nil || same && extra == nil {
+		next, vetted, err := s.vet(ctx, edit, now, defs, found)
+		if report = vetted; err != nil || extra == nil && !slices.ContainsFunc(report.Changes, Change.needsStoring) {
 			return nil, nil, err
 		}
 		return next, func(ctx context.Context, tx db.Tx) error {
 			for i, def := range defs {
-				if err := store(ctx, tx, edit, now, def, changes[i]); err != nil {
+				if err := store(ctx, tx, edit, now, def, report.Changes[i]); err != nil {
 					return err
 				}
 				def.doc = nil
@@ -107,6 +98,23 @@ func (s *Store) publish(
 		}, nil
 	})
 	return report, err
+}
+
+// vet makes every check that stands between defs and their publication, and returns the catalog that would follow.
+func (s *Store) vet(ctx context.Context, edit Edit, now *Catalog, defs []*Definition, found Problems) (*Catalog, Report, error) {
+	next, changes, err := s.plan(ctx, edit, now, defs)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	broken, err := next.link(next.All(), s.fetcher(ctx, edit.Project))
+	if err != nil {
+		return nil, Report{}, err
+	}
+	report := Report{changes, slices.Concat(found, broken, next.checkDepth(), next.checkAcross(now))}
+	if err := report.Warnings.Err(); err != nil {
+		return next, report, err
+	}
+	return next, report, s.authorize(ctx, edit, now, defs, changes)
 }
 
 // plan numbers the definitions, and returns the catalog that publishing them would give.
@@ -123,9 +131,9 @@ func (s *Store) plan(ctx context.Context, edit Edit, now *Catalog, defs []*Defin
 	changes := make([]Change, len(defs))
 	for i, def := range defs {
 		old, action := now.latest[def.Latest()], Created
-		def.Version, def.Limited = last[def.Latest()]+1, !edit.Admin
+		def.Version, def.Limited, def.Published = last[def.Latest()]+1, !edit.Admin, db.Time(db.Now())
 		if old != nil && bytes.Equal(old.JSON, def.JSON) && (!edit.Renew || old.Edition == def.Edition) {
-			def.Version, def.Limited, def.Edition, action = old.Version, old.Limited, old.Edition, Unchanged
+			def.Version, def.Limited, def.Edition, def.Published, action = old.Version, old.Limited, old.Edition, old.Published, Unchanged
 		} else if old != nil {
 			action = Updated
 		}
@@ -161,7 +169,8 @@ func store(ctx context.Context, tx db.Tx, edit Edit, now *Catalog, def *Definiti
 	}
 	return tx.AddVersion(ctx, query.AddVersionParams{
 		Project: edit.Project, Kind: def.Kind, Name: def.Name, Version: def.Version, Since: revision,
-		Source: []byte(def.Source), Spec: def.JSON, Author: edit.Author, Limited: def.Limited, Edition: def.Edition, Created: db.Now(),
+		Source: []byte(def.Source), Spec: def.JSON, Author: edit.Author, Limited: def.Limited, Edition: def.Edition,
+		Created: def.Published.UnixMicro(),
 	})
 }
 
@@ -217,6 +226,9 @@ func (s *Store) revise(ctx context.Context, edit Edit, decide func(*Catalog) (*C
 	defer s.publishing.Unlock()
 	for {
 		now, err := s.refresh(ctx, edit.Project)
+		if err == nil && edit.guard != nil {
+			err = edit.guard(now)
+		}
 		if err != nil {
 			return err
 		}

@@ -53,7 +53,7 @@ func compareRefs(a, b Ref) int { return strings.Compare(a.String(), b.String()) 
 
 // Schema implements [schema.Describer].
 func (*Ref) Schema() *schema.Schema {
-	return &schema.Schema{Type: "string", Title: "a name, or name@3 to pin a version", Pattern: refPattern.String()}
+	return schema.Reference(&schema.Schema{Type: "string", Title: "a name, or name@3 to pin a version", Pattern: refPattern.String()})
 }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].

@@ -65,7 +65,13 @@ func (s *Store) authorize(ctx context.Context, edit Edit, now *Catalog, defs []*
 
 // auditPublication records a new version, and each waiver that it brings.
 func auditPublication(ctx context.Context, tx db.Tx, project string, def, old *Definition) error {
-	err := audit.Record(ctx, tx, project, "definition.publish", def.String(), "")
+	if err := audit.Record(ctx, tx, project, "definition.publish", def.String(), ""); err != nil {
+		return err
+	}
+	return auditWaivers(ctx, tx, project, def, old)
+}
+
+func auditWaivers(ctx context.Context, tx db.Tx, project string, def, old *Definition) (err error) {
 	for _, w := range def.newWaivers(old) {
 		if err == nil {
 			err = audit.Record(ctx, tx, project, "definition.waive", def.String(), w.what)

@@ -148,6 +148,7 @@ func (s *Store) Version(ctx context.Context, project string, ref Ref) (*Definiti
 func (s *Store) revive(row query.Version) (*Definition, error) {
 	def := &Definition{
 		Ref: Ref{row.Kind, row.Name, row.Version}, Source: string(row.Source), JSON: row.Spec, Limited: row.Limited, Edition: row.Edition,
+		Published: db.Time(row.Created),
 	}
 	if c := s.cached(row.Project); c != nil {
 		if known := c.Lookup(def.Ref); known != nil && known.Source == def.Source {

@@ -134,32 +134,32 @@ func TestSyncKeepsOtherEdits(t *testing.T) {
 func TestDrafts(t *testing.T) {
 	s, ctx, a := openStore(t), t.Context(), ref("a", 0)
 	save := func(source string, base int64) Draft {
-		draft, err := s.SaveDraft(ctx, edit, a, source, base)
+		draft, err := s.SaveDraft(ctx, edit, a, source, base, nil)
 		must(t, err)
 		return draft
 	}
 	first := save("text: [", 0)
-	_, err := s.PublishDraft(ctx, edit, a, first)
+	_, err := s.publishDraft(ctx, edit, a, first)
 	refused(t, err, "draft:1: text: invalid YAML")
-	_, err = s.PublishDraft(ctx, edit, a, save("kind: note\nname: b", first.Edit))
+	_, err = s.publishDraft(ctx, edit, a, save("kind: note\nname: b", first.Edit))
 	refused(t, err, "must hold one definition")
-	_, err = s.SaveDraft(ctx, edit, a, head, first.Edit)
+	_, err = s.SaveDraft(ctx, edit, a, head, first.Edit, nil)
 	refused(t, err, "changed by someone else")
 
 	read, later := save(head, first.Edit+1), save(head+"text: later", first.Edit+2)
-	_, err = s.PublishDraft(ctx, edit, a, read)
+	_, err = s.publishDraft(ctx, edit, a, read)
 	must(t, err)
 	kept, err := s.Draft(ctx, edit.Project, a)
 	must(t, err)
 	want(t, kept, fmt.Sprint(later))
-	_, err = s.PublishDraft(ctx, edit, a, kept)
+	_, err = s.publishDraft(ctx, edit, a, kept)
 	must(t, err)
 	want(t, catalog(t, s).All(), "[note/a@2]")
-	refused(t, s.DiscardDraft(ctx, edit.Project, a), "has no draft")
+	refused(t, s.DiscardDraft(ctx, edit.Project, a, 0), "has no draft")
 
 	save("", 0)
 	must(t, s.Delete(ctx, edit, a))
 	drafts, err := s.Drafts(ctx, edit.Project)
 	must(t, err)
-	want(t, drafts, "[]")
+	want(t, drafts, "map[]")
 }

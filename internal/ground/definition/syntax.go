@@ -23,7 +23,7 @@ var (
 func (d *document) syntaxProblem(err error) *Problem {
 	syntax, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
-		return d.fail(1, "", "invalid YAML: %v", err)
+		return d.fail(1, nil, "invalid YAML: %v", err)
 	}
 	says := func(words string) bool { return strings.Contains(syntax.ContextMsg+": "+syntax.Message, words) }
 	lines := strings.Split(strings.TrimSuffix(d.source, "\n"), "\n")
@@ -64,9 +64,9 @@ func (d *document) syntaxProblem(err error) *Problem {
 	case quotedValue.MatchString(text):
 		advice = "put the whole value in quotes of a kind that it does not hold, or check the indentation"
 	}
-	field := ""
+	var field []string
 	if key := leadingKey.FindStringSubmatch(text); key != nil {
-		field = key[1]
+		field = key[1:2]
 	}
 	return d.fail(line, field, "invalid YAML: %.200s; %s", syntax.Message, advice)
 }

@@ -23,7 +23,7 @@ const (
 // numbers, and notes the line of each field. A document of only comments gets no JSON.
 func (d *document) convert() *Problem {
 	if len(d.source) > maxDocumentSize {
-		return d.fail(1, "", "this definition is larger than %d MiB; shorten it, or separate definitions with ---",
+		return d.fail(1, nil, "this definition is larger than %d MiB; shorten it, or separate definitions with ---",
 			maxDocumentSize>>20)
 	}
 	var root yaml.Node
@@ -51,7 +51,7 @@ type converter struct {
 }
 
 func (c *converter) refuse(n *yaml.Node, path []string, format string, args ...any) *Problem {
-	return c.fail(n.Line, schema.Problem{Path: path}.Field(), format, args...)
+	return c.fail(n.Line, path, format, args...)
 }
 
 // grown refuses a document that has outgrown its limit.
@@ -66,7 +66,7 @@ func (c *converter) grown(path []string) *Problem {
 // refuseWhole blames the outermost field of path, when no one part of it is at fault.
 func (c *converter) refuseWhole(path []string, format string, args ...any) *Problem {
 	path = path[:min(len(path), 1)]
-	return c.fail(c.root.find(path).line, schema.Problem{Path: path}.Field(), format, args...)
+	return c.fail(c.root.find(path).line, path, format, args...)
 }
 
 // coreTags are the tags whose meaning JSON can keep.

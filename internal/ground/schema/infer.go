@@ -19,7 +19,8 @@ type Describer interface{ Schema() *Schema }
 
 // For returns the schema of T. A struct's fields are required unless they are omitempty, and take
 // these tags: doc, enum (separated by commas), pattern, default, and min and max, which bound a
-// number or the length of a text or list. It panics on a type that JSON cannot hold.
+// number or the length of a text or list; and kinds and form, which [annotate] explains. It panics on a
+// type that JSON cannot hold.
 func For[T any]() *Schema { return Of(reflect.TypeFor[T]()) }
 
 // Of is [For] with the type as a value.
@@ -57,7 +58,12 @@ func refine(t reflect.Type, s *Schema) *Schema {
 		for _, field := range reflect.VisibleFields(t) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			if property := s.Properties[name]; property != nil {
-				s.Properties[name] = tagged(refine(field.Type, property), field.Tag)
+				property = refine(field.Type, property)
+				tag := field.Tag
+				if len(field.Index) > 1 && isReference(property) { // what a shared reference names is up to the struct that embeds it
+					tag = t.Field(field.Index[0]).Tag + " " + tag
+				}
+				s.Properties[name] = annotate(tagged(property, tag), tag)
 			}
 		}
 	}

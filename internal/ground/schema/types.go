@@ -119,6 +119,12 @@ func (m Map[V]) MarshalJSON() ([]byte, error) {
 	return append(doc, '}'), nil
 }
 
+// ShortFor returns the schema of a T that may be written in short, as one of its fields alone.
+func ShortFor[T any](field string) *Schema {
+	long := For[T]()
+	return &Schema{AnyOf: []*Schema{long.Properties[field].CloneSchemas(), long}}
+}
+
 // UnmarshalShort reads a value that is written either in short or as an object.
 func UnmarshalShort(doc []byte, short, long any) error {
 	if doc[0] == '{' {

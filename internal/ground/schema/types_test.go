@@ -20,8 +20,8 @@ type box struct {
 
 func TestUnion(t *testing.T) {
 	union := Union[any]{"type", []Variant[any]{
-		{"box", func() any { return &box{Count: new(3)} }},
-		{"nothing", func() any { return &struct{}{} }},
+		{Name: "box", New: func() any { return &box{Count: new(3)} }},
+		{Name: "nothing", New: func() any { return &struct{}{} }},
 	}}
 	v := MustCompile(union.Schema(For[struct {
 		Name string `json:"name"`

@@ -19,6 +19,8 @@ type Union[T any] struct {
 // Variant is one member of a [Union].
 type Variant[T any] struct {
 	Name string
+	// Doc says in one sentence what it is for.
+	Doc string
 	// New returns a pointer to a struct that holds the variant's defaults.
 	New func() T
 }
@@ -28,7 +30,7 @@ type Variant[T any] struct {
 func (u Union[T]) Schema(head *Schema) *Schema {
 	of := func(v Variant[T]) *Schema {
 		s := Of(reflect.TypeOf(v.New()))
-		if s.Properties == nil {
+		if s.Description = v.Doc; s.Properties == nil {
 			s.Properties = map[string]*Schema{}
 		}
 		front := slices.Clone(head.PropertyOrder)

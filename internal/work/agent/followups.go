@@ -25,8 +25,8 @@ type FollowUps struct {
 }
 
 type followUps struct {
-	Prompt string          `json:"prompt,omitempty" doc:"What the model is asked, in place of the default. It is shown the last message and its answer."`
-	Model  *definition.Ref `json:"model,omitempty" doc:"By default, the project's helper model."`
+	Prompt string          `json:"prompt,omitempty" form:"text" doc:"What the model is asked, in place of the default. It is shown the last message and its answer."`
+	Model  *definition.Ref `json:"model,omitempty" kinds:"model" doc:"By default, the project's helper model."`
 }
 
 const (

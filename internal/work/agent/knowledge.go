@@ -22,8 +22,8 @@ import (
 
 // Knowledge says which bases an agent or a persona has, and how they are searched.
 type Knowledge struct {
-	Use      []Shelf `json:"use,omitempty" max:"32"`
-	When     string  `json:"when,omitempty" enum:"never,needed,always" default:"needed" doc:"With needed, the model is offered a tool. With always, each message is looked up first."`
+	Use      []Shelf `json:"use,omitempty" max:"32" form:"common" doc:"The knowledge bases."`
+	When     string  `json:"when,omitempty" enum:"never,needed,always" default:"needed" form:"common" doc:"With needed, the model is offered a tool. With always, each message is looked up first."`
 	Rewrite  *bool   `json:"rewrite,omitempty" default:"true" doc:"With always, first make the message a question that stands without the conversation."`
 	Separate bool    `json:"separate_tools,omitempty" doc:"Offer a tool for each base, in place of one for all."`
 	From     string  `json:"from,omitempty" enum:"both,agent,persona" default:"both" doc:"Whose bases an agent uses."`
@@ -34,14 +34,14 @@ type Knowledge struct {
 type Shelf struct{ shelf }
 
 type shelf struct {
-	Use         definition.Ref `json:"use" doc:"The knowledge base."`
-	Description string         `json:"description,omitempty" doc:"What the model is told of it, in place of its own description."`
+	Use         definition.Ref `json:"use" kinds:"knowledge" doc:"The knowledge base."`
+	Description string         `json:"description,omitempty" form:"text" doc:"What the model is told of it, in place of its own description."`
 	knowledge.Settings
 }
 
 // Schema implements [schema.Describer].
 func (Shelf) Schema() *schema.Schema {
-	return &schema.Schema{AnyOf: []*schema.Schema{schema.For[definition.Ref](), schema.For[shelf]()}}
+	return schema.ShortFor[shelf]("use")
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].

@@ -24,9 +24,9 @@ import (
 
 // Memory says what an agent knows of its end user, and what it may note.
 type Memory struct {
-	Inject     string   `json:"inject,omitempty" enum:"persona,none,all,memories,fields" doc:"What the model is shown of the user's profile. By default none, or memories if it has the tools."`
+	Inject     string   `json:"inject,omitempty" enum:"persona,none,all,memories,fields" form:"common" doc:"What the model is shown of the user's profile. By default none, or memories if it has the tools."`
 	Fields     []string `json:"fields,omitempty" min:"1" doc:"The fields that inject: fields shows. By default, all."`
-	Tools      *bool    `json:"tools,omitempty" doc:"Offer remember and forget."`
+	Tools      *bool    `json:"tools,omitempty" form:"common" doc:"Offer remember and forget."`
 	Scratchpad *bool    `json:"scratchpad,omitempty" doc:"Offer tools for notes that last for one run."`
 }
 

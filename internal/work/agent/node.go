@@ -19,13 +19,13 @@ import (
 
 // Node is an agent as one node of a flow has it.
 type Node struct {
-	Use          definition.Ref     `json:"use" doc:"The agent."`
-	Persona      *definition.Ref    `json:"persona,omitempty" doc:"In place of the agent's own, as are the next five."`
-	Job          string             `json:"job,omitempty"`
-	Description  string             `json:"job_description,omitempty"`
-	Instructions string             `json:"instructions,omitempty"`
-	Model        *definition.Ref    `json:"model,omitempty"`
-	Guardrails   []definition.Ref   `json:"guardrails,omitempty" max:"20"`
+	Use          definition.Ref     `json:"use" kinds:"agent" doc:"The agent."`
+	Persona      *definition.Ref    `json:"persona,omitempty" kinds:"persona" doc:"In place of the agent's own."`
+	Job          string             `json:"job,omitempty" doc:"In place of the agent's own job name."`
+	Description  string             `json:"job_description,omitempty" form:"text" doc:"In place of the agent's own description."`
+	Instructions string             `json:"instructions,omitempty" form:"text" doc:"In place of the agent's own, as a template."`
+	Model        *definition.Ref    `json:"model,omitempty" kinds:"model" doc:"In place of the agent's own."`
+	Guardrails   []definition.Ref   `json:"guardrails,omitempty" max:"20" kinds:"guardrail" doc:"In place of the agent's own."`
 	Tools        []Offer            `json:"tools,omitempty" max:"128" doc:"Each replaces the agent's tool of its name, or is added."`
 	Branches     schema.Map[Branch] `json:"branches,omitempty" doc:"Tools that run the edges which name them as their branch."`
 
@@ -34,9 +34,9 @@ type Node struct {
 
 // Branch is a tool that a branch of the flow serves: a new one, or some of the agent's own.
 type Branch struct {
-	Description string      `json:"description,omitempty" doc:"Tells the model what the tool does and when to use it."`
-	Inputs      tool.Inputs `json:"inputs,omitempty" doc:"The arguments by name, each a JSON Schema."`
-	When        string      `json:"when,omitempty" min:"1" doc:"Offer it only on the steps where this holds."`
+	Description string      `json:"description,omitempty" form:"common,text" doc:"Tells the model what the tool does and when to use it."`
+	Inputs      tool.Inputs `json:"inputs,omitempty" form:"common,inputs" doc:"The arguments by name, each a JSON Schema."`
+	When        string      `json:"when,omitempty" min:"1" form:"condition" doc:"Offer it only on the steps where this holds."`
 	Routes      []string    `json:"routes,omitempty" min:"1" max:"128" doc:"In place of those three: the agent's tools whose calls come here, or * for all that no other branch takes."`
 
 	offer Offer

@@ -24,14 +24,14 @@ type Offer struct {
 }
 
 type offer struct {
-	Use  definition.Ref `json:"use" doc:"A tool, or agent/NAME, prompt/NAME or flow/NAME."`
-	When string         `json:"when,omitempty" min:"1" doc:"Offer it only on the steps where this holds."`
+	Use  definition.Ref `json:"use" kinds:"tool,agent,prompt,flow" doc:"A tool, or agent/NAME, prompt/NAME or flow/NAME."`
+	When string         `json:"when,omitempty" min:"1" form:"condition" doc:"Offer it only on the steps where this holds."`
 	tool.Policy
 }
 
 // Schema implements [schema.Describer].
 func (Offer) Schema() *schema.Schema {
-	return &schema.Schema{AnyOf: []*schema.Schema{schema.For[definition.Ref](), schema.For[offer]()}}
+	return schema.ShortFor[offer]("use")
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].

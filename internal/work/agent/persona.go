@@ -8,11 +8,11 @@ var PersonaKind = definition.NewKind("persona", func() definition.Spec { return 
 // Persona is who an agent is, apart from its job.
 type Persona struct {
 	Description  string    `json:"description,omitempty" doc:"A note for people."`
-	DisplayName  string    `json:"display_name,omitempty" doc:"What it calls itself. By default, its name."`
-	Style        string    `json:"style,omitempty" doc:"How it speaks, as a template."`
-	Instructions string    `json:"instructions,omitempty" doc:"What holds in every job that it has, as a template."`
+	DisplayName  string    `json:"display_name,omitempty" form:"common" doc:"What it calls itself. By default, its name."`
+	Style        string    `json:"style,omitempty" form:"common,text" doc:"How it speaks, as a template."`
+	Instructions string    `json:"instructions,omitempty" form:"common,text" doc:"What holds in every job that it has, as a template."`
 	Knowledge    Knowledge `json:"knowledge,omitzero" doc:"What every agent that has it can look up."`
-	Memory       Memory    `json:"memory,omitzero"`
+	Memory       Memory    `json:"memory,omitzero" doc:"What it knows and remembers of the user."`
 
 	reads reads
 }

@@ -22,24 +22,24 @@ var Kind = definition.NewKind(kind, func() definition.Spec {
 
 // Spec defines an agent.
 type Spec struct {
-	Description      string          `json:"description,omitempty" doc:"What the agent is for. Other agents are told this."`
-	Persona          *definition.Ref `json:"persona,omitempty" doc:"Who the agent is."`
+	Description      string          `json:"description,omitempty" form:"common,text" doc:"What the agent is for. Other agents are told this."`
+	Persona          *definition.Ref `json:"persona,omitempty" kinds:"persona" doc:"Who the agent is."`
 	Job              string          `json:"job,omitempty" doc:"The name of its job. With one, the model is told the description too."`
-	Instructions     string          `json:"instructions,omitempty" doc:"How to do the job, as a template."`
+	Instructions     string          `json:"instructions,omitempty" form:"common,text" doc:"How to do the job, as a template."`
 	BaseInstructions *int64          `json:"base_instructions,omitempty" min:"0" doc:"Pins a version of Beadle's own instructions; 0 is none. By default, the latest when the agent is published."`
 	answer.Options
 
-	Tools         []Offer          `json:"tools,omitempty" max:"128" doc:"The tools, agents, prompts and flows that the model may call."`
+	Tools         []Offer          `json:"tools,omitempty" max:"128" form:"common" doc:"The tools, agents, prompts and flows that the model may call."`
 	ToolChoice    model.ToolChoice `json:"tool_choice,omitempty" enum:"auto,required,none" default:"auto" doc:"With required, each turn must begin with a tool call."`
 	ParallelCalls bool             `json:"parallel_tool_calls,omitempty" default:"true" doc:"With false, calls run one at a time."`
 	MaxToolCalls  int              `json:"max_tool_calls,omitempty" min:"1" max:"100000" doc:"The most calls in one turn, after which the model must answer."`
 	MaxSteps      int              `json:"max_steps,omitempty" min:"1" max:"1000" default:"10" doc:"The most model calls in one turn."`
 	MaxResult     int              `json:"max_result,omitempty" min:"1000" max:"100000000" default:"50000" doc:"The bytes of a tool's result or an attached text that the model is shown at once."`
-	Handoffs      []definition.Ref `json:"handoffs,omitempty" max:"32" doc:"The agents that it may hand the thread over to."`
+	Handoffs      []definition.Ref `json:"handoffs,omitempty" max:"32" kinds:"agent" doc:"The agents that it may hand the thread over to."`
 
 	History   int              `json:"history,omitempty" min:"0" max:"10000" default:"50" doc:"How many earlier messages the model sees, cut at whole turns."`
 	OldImages attachment.Aging `json:"old_images,omitempty" enum:"shrink,drop,keep" default:"shrink" doc:"What becomes of the images of earlier turns."`
-	Knowledge Knowledge        `json:"knowledge,omitzero" doc:"What it can look up."`
+	Knowledge Knowledge        `json:"knowledge,omitzero" form:"common" doc:"What it can look up."`
 	Memory    Memory           `json:"memory,omitzero" doc:"What is not set here is as the persona says."`
 	FollowUps FollowUps        `json:"follow_ups,omitzero" doc:"Suggest questions after an answer: true, or how."`
 	Budget    project.Limits   `json:"budget,omitzero" doc:"Holds beside the project's."`

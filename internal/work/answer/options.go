@@ -20,18 +20,18 @@ import (
 
 // Options are the fields that agents and prompts both have.
 type Options struct {
-	Model           *definition.Ref  `json:"model,omitempty" doc:"By default, the project's chat model."`
-	Fallback        []definition.Ref `json:"fallback,omitempty" max:"8" doc:"Models to try in turn when that one fails."`
+	Model           *definition.Ref  `json:"model,omitempty" kinds:"model" form:"common" doc:"By default, the project's chat model."`
+	Fallback        []definition.Ref `json:"fallback,omitempty" max:"8" kinds:"model" doc:"Models to try in turn when that one fails."`
 	Temperature     *float64         `json:"temperature,omitempty" min:"0" max:"2" doc:"By default, the provider's."`
 	MaxTokens       int              `json:"max_tokens,omitempty" min:"1" max:"10000000" doc:"The most that one model call may write. By default, the provider's limit."`
 	Timeout         schema.Duration  `json:"timeout,omitempty" doc:"The longest that one model call may take."`
 	ReasoningEffort model.Effort     `json:"reasoning_effort,omitempty" enum:"none,minimal,low,medium,high" doc:"By default, the provider's."`
-	OutputSchema    json.RawMessage  `json:"output_schema,omitempty" doc:"A JSON Schema. The output is then a JSON value that fits it."`
+	OutputSchema    json.RawMessage  `json:"output_schema,omitempty" form:"schema" doc:"A JSON Schema. The output is then a JSON value that fits it."`
 	MaxRepairs      *int             `json:"max_repairs,omitempty" min:"0" max:"10" default:"2" doc:"How often an answer that does not fit is asked for again."`
 	StrictSchemas   bool             `json:"strict_schemas,omitempty" doc:"Have the provider hold calls and the answer exactly to their schemas."`
 	FlushOn         []string         `json:"flush_on,omitempty" min:"1" max:"32" doc:"Hold streamed text until one of these appears in it."`
 	Declared
-	Guardrails  []definition.Ref   `json:"guardrails,omitempty" max:"20" doc:"By default, the project's. An empty list means none."`
+	Guardrails  []definition.Ref   `json:"guardrails,omitempty" max:"20" kinds:"guardrail" doc:"By default, the project's. An empty list means none."`
 	Attachments attachment.Options `json:"attachments,omitzero" doc:"How attached documents are read."`
 	HideContent bool               `json:"hide_content,omitempty" doc:"Keep only metadata in traces and logs."`
 

@@ -31,7 +31,7 @@ func (v *Variable) UnmarshalJSON(doc []byte) error {
 
 // Declared holds a definition's variables.
 type Declared struct {
-	Variables schema.Map[Variable] `json:"variables,omitempty" doc:"For each variable, its default, or a JSON Schema as for a tool's input."`
+	Variables schema.Map[Variable] `json:"variables,omitempty" form:"variables" doc:"For each variable, its default, or a JSON Schema as for a tool's input."`
 
 	declared tool.Common // has the variables as its inputs
 }

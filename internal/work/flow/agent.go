@@ -17,7 +17,7 @@ import (
 type agentNode struct {
 	agent.Node
 	variables
-	Sees sees `json:"sees,omitzero"`
+	Sees sees `json:"sees,omitzero" doc:"What the model is shown."`
 }
 
 func branchesOf(n *Node) (names []string) {
@@ -151,7 +151,7 @@ func (b *branches) finish(ctx context.Context, s run.Scope) (all outcome, err er
 
 // resolveNode returns its input to the agent whose branch it is in.
 type resolveNode struct {
-	Result json.RawMessage `json:"result,omitempty" doc:"What the agent is told, as a text or JSON template. By default, its input."`
+	Result json.RawMessage `json:"result,omitempty" form:"common" doc:"What the agent is told, as a text or JSON template. By default, its input."`
 }
 
 func (r *resolveNode) check(c checker) { c.at("result").json(r.Result) }

@@ -14,9 +14,9 @@ import (
 
 // askNode asks someone who may approve. A denial is its failure.
 type askNode struct {
-	Message string                      `json:"message" min:"1" doc:"A template of the question."`
-	With    schema.Map[json.RawMessage] `json:"with,omitempty" doc:"What the person is shown, as JSON templates, and what the inputs start as. By default, its input."`
-	Inputs  tool.Inputs                 `json:"inputs,omitempty" doc:"What they are to fill in, as for a tool. That is then the output."`
+	Message string                      `json:"message" min:"1" form:"text" doc:"A template of the question."`
+	With    schema.Map[json.RawMessage] `json:"with,omitempty" form:"common" doc:"What the person is shown, as JSON templates, and what the inputs start as. By default, its input."`
+	Inputs  tool.Inputs                 `json:"inputs,omitempty" form:"inputs" doc:"What they are to fill in, as for a tool. That is then the output."`
 
 	with json.RawMessage
 	form tool.Common

@@ -18,10 +18,10 @@ import (
 // connectorNode gives the nodes after it files, in place of those that it was given.
 type connectorNode struct {
 	passing
-	Use      *definition.Ref `json:"use,omitempty" doc:"A connection. By default, the files are the request's."`
+	Use      *definition.Ref `json:"use,omitempty" kinds:"connection" form:"common" doc:"A connection. By default, the files are the request's."`
 	Path     string          `json:"path,omitempty" doc:"A template of one file's path in the connection."`
-	Folder   string          `json:"folder,omitempty" doc:"In place of that: a template of a folder, which is read to any depth. By default, the top."`
-	Match    string          `json:"match,omitempty" doc:"Only the files whose names match, as in *.pdf, in any case."`
+	Folder   string          `json:"folder,omitempty" form:"common" doc:"In place of that: a template of a folder, which is read to any depth. By default, the top."`
+	Match    string          `json:"match,omitempty" form:"common" doc:"Only the files whose names match, as in *.pdf, in any case."`
 	MaxFiles int             `json:"max_files,omitempty" min:"1" max:"10000" default:"100" doc:"More than this is a failure."`
 }
 

@@ -15,9 +15,9 @@ import (
 
 // Edge leads from one node to another.
 type Edge struct {
-	From        string `json:"from"`
-	To          string `json:"to"`
-	When        string `json:"when,omitempty" min:"1" doc:"Take it only if this holds. A missing key makes it false."`
+	From        string `json:"from" doc:"The node that it leaves, or start."`
+	To          string `json:"to" doc:"The node that it leads to, or end."`
+	When        string `json:"when,omitempty" min:"1" form:"common,condition" doc:"Take it only if this holds. A missing key makes it false."`
 	Default     bool   `json:"default,omitempty" doc:"From a router: take it if no other is taken."`
 	Name        string `json:"name,omitempty" doc:"From a router: what its prompt or tool calls this edge. By default, the node that it leads to."`
 	Description string `json:"description,omitempty" doc:"From a router: tells its prompt when to choose this edge."`

@@ -15,8 +15,8 @@ import (
 // knowledgeNode gives a list of passages, which later nodes also have as passages.
 type knowledgeNode struct {
 	Fetch string          `json:"fetch,omitempty" enum:"passages,documents,uploads" default:"passages" doc:"Search, take the documents that are named whole, or read the run's own files with no index."`
-	Use   *definition.Ref `json:"use,omitempty" doc:"The knowledge base."`
-	Query string          `json:"query,omitempty" default:"{{input}}" doc:"A template."`
+	Use   *definition.Ref `json:"use,omitempty" kinds:"knowledge" form:"common" doc:"The knowledge base."`
+	Query string          `json:"query,omitempty" default:"{{input}}" form:"common" doc:"A template."`
 	knowledge.Settings
 	document.Options
 }

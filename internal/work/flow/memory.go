@@ -31,8 +31,8 @@ type write struct {
 
 // store says where a node's output is kept.
 type store struct {
-	Scratchpad definition.Name `json:"scratchpad,omitempty" doc:"A key that lasts for this run."`
-	Context    definition.Name `json:"context,omitempty" doc:"A key that lasts with the thread."`
+	Scratchpad definition.Name `json:"scratchpad,omitempty" form:"common" doc:"A key that lasts for this run."`
+	Context    definition.Name `json:"context,omitempty" form:"common" doc:"A key that lasts with the thread."`
 	Extend     bool            `json:"extend,omitempty" doc:"Add it to a list under the key, in place of overwriting."`
 }
 

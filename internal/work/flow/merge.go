@@ -13,10 +13,10 @@ import (
 
 // mergeNode joins the parts of a split or, outside one, what its edges bring.
 type mergeNode struct {
-	As        string `json:"as,omitempty" enum:"text,json,tool" default:"text" doc:"With json the output is their list, and with tool that is the tool's input."`
-	Separator string `json:"separator,omitempty" doc:"What stands between texts. By default, a blank line."`
+	As        string `json:"as,omitempty" enum:"text,json,tool" default:"text" form:"common" doc:"With json the output is their list, and with tool that is the tool's input."`
+	Separator string `json:"separator,omitempty" form:"text" doc:"What stands between texts. By default, a blank line."`
 	Mode      string `json:"mode,omitempty" enum:"overwrite,append" default:"overwrite" doc:"With append, what the split was given comes first."`
-	calling
+	calling   `kinds:"tool" form:"" doc:"With as: tool, the tool that is given the list."`
 }
 
 func (m *mergeNode) check(c checker) {

@@ -81,7 +81,7 @@ func (w walk) enter(ctx context.Context, s run.Scope, ref definition.Ref, node s
 }
 
 type flowNode struct {
-	Use definition.Ref `json:"use" doc:"The flow."`
+	Use definition.Ref `json:"use" kinds:"flow" doc:"The flow."`
 	variables
 }
 

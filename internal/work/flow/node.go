@@ -10,22 +10,22 @@ import (
 )
 
 var actions = schema.Union[action]{Key: "type", Variants: []schema.Variant[action]{
-	{Name: "agent", New: func() action { return &agentNode{} }},
-	{Name: "prompt", New: func() action { return &promptNode{} }},
-	{Name: "tool", New: func() action { return &toolNode{} }},
-	{Name: "flow", New: func() action { return &flowNode{} }},
-	{Name: "router", New: func() action { return &routerNode{} }},
-	{Name: "resolve", New: func() action { return &resolveNode{} }},
-	{Name: "split", New: func() action { return &splitNode{Parallel: 8} }},
-	{Name: "merge", New: func() action { return &mergeNode{Separator: paragraph} }},
-	{Name: "connector", New: func() action { return &connectorNode{MaxFiles: 100} }},
-	{Name: "process", New: func() action { return &processNode{} }},
-	{Name: "knowledge", New: func() action { return &knowledgeNode{Query: "{{input}}"} }},
-	{Name: "say", New: func() action { return &sayNode{Text: "{{input}}"} }},
-	{Name: "set", New: func() action { return &setNode{} }},
-	{Name: "wait", New: func() action { return &waitNode{} }},
-	{Name: "ask", New: func() action { return &askNode{} }},
-	{Name: "sink", New: func() action { return &sinkNode{} }},
+	{Name: "agent", Doc: "Runs one turn of an agent.", New: func() action { return &agentNode{} }},
+	{Name: "prompt", Doc: "Asks a model with a prompt.", New: func() action { return &promptNode{} }},
+	{Name: "tool", Doc: "Calls a tool.", New: func() action { return &toolNode{} }},
+	{Name: "flow", Doc: "Runs another flow.", New: func() action { return &flowNode{} }},
+	{Name: "router", Doc: "Takes one of its edges, chosen by conditions, a prompt or a tool.", New: func() action { return &routerNode{} }},
+	{Name: "resolve", Doc: "Returns to an agent from one of its branches.", New: func() action { return &resolveNode{} }},
+	{Name: "split", Doc: "Runs the nodes up to a merge once for each part of its input.", New: func() action { return &splitNode{Parallel: 8} }},
+	{Name: "merge", Doc: "Puts the parts of a split, or several branches, together.", New: func() action { return &mergeNode{Separator: paragraph} }},
+	{Name: "connector", Doc: "Brings files from a connection or the request.", New: func() action { return &connectorNode{MaxFiles: 100} }},
+	{Name: "process", Doc: "Reads the files, and gives their text.", New: func() action { return &processNode{} }},
+	{Name: "knowledge", Doc: "Finds passages in a knowledge base.", New: func() action { return &knowledgeNode{Query: "{{input}}"} }},
+	{Name: "say", Doc: "Tells the user something.", New: func() action { return &sayNode{Text: "{{input}}"} }},
+	{Name: "set", Doc: "Keeps values for later, or reshapes what is handed on.", New: func() action { return &setNode{} }},
+	{Name: "wait", Doc: "Waits for a time or an event.", New: func() action { return &waitNode{} }},
+	{Name: "ask", Doc: "Waits for a person to approve or to fill in a form.", New: func() action { return &askNode{} }},
+	{Name: "sink", Doc: "Stores its input or its files in a connection, a knowledge base or a tool.", New: func() action { return &sinkNode{} }},
 }}
 
 // Node is one node of a flow.
@@ -41,7 +41,7 @@ type head struct {
 	Input       json.RawMessage `json:"input,omitempty" doc:"A text or JSON template that it takes in place of the output of the node before it."`
 	Deliver     string          `json:"deliver,omitempty" enum:"stream,say,none" doc:"How the user is told its output. By default, only if it reaches end."`
 	Store       *store          `json:"store,omitempty" doc:"Where to keep its output."`
-	Retry       retry           `json:"retry,omitzero"`
+	Retry       retry           `json:"retry,omitzero" doc:"Try again if it fails."`
 	Timeout     schema.Duration `json:"timeout,omitempty" doc:"How long one attempt may work. Waiting does not count."`
 	OnError     OnError         `json:"on_error,omitzero" doc:"stop, continue, or where to go."`
 }

@@ -9,9 +9,9 @@ import (
 )
 
 type promptNode struct {
-	Use definition.Ref `json:"use" doc:"The prompt."`
+	Use definition.Ref `json:"use" kinds:"prompt" doc:"The prompt."`
 	variables
-	Sees sees `json:"sees,omitzero"`
+	Sees sees `json:"sees,omitzero" doc:"What the model is shown."`
 }
 
 func (p *promptNode) check(c checker) {

@@ -38,12 +38,12 @@ func (r retry) pause(step *run.Step) time.Duration {
 type OnError struct{ onError }
 
 type onError struct {
-	Then    string          `json:"then,omitempty" enum:"stop,continue" default:"stop"`
+	Then    string          `json:"then,omitempty" enum:"stop,continue" default:"stop" form:"common" doc:"Fail the run, or go on by the node's own edges."`
 	Output  json.RawMessage `json:"output,omitempty" doc:"With continue: a template that stands for its output. By default, it has none."`
-	GoTo    string          `json:"go_to,omitempty" doc:"In place of then: the node that gets its input."`
-	Flow    *definition.Ref `json:"flow,omitempty" doc:"The flow that go_to is in, whose output then ends this one. By default it is entered at start."`
+	GoTo    string          `json:"go_to,omitempty" form:"common" doc:"In place of then: the node that gets its input."`
+	Flow    *definition.Ref `json:"flow,omitempty" kinds:"flow" doc:"The flow that go_to is in, whose output then ends this one. By default it is entered at start."`
 	Max     int             `json:"max,omitempty" min:"1" max:"10000" doc:"If go_to leads back: how often it may."`
-	Message string          `json:"message,omitempty" doc:"A template of what to tell the user."`
+	Message string          `json:"message,omitempty" form:"text" doc:"A template of what to tell the user."`
 }
 
 const carryOn = "continue"

@@ -21,8 +21,8 @@ import (
 // routerNode takes one edge: the first whose condition holds or that its prompt or tool names, or else the default.
 type routerNode struct {
 	passing
-	calling
-	Sees sees `json:"sees,omitzero" doc:"For a prompt."`
+	calling `kinds:"prompt,tool" doc:"A prompt or a tool that chooses the edge. By default, the edges' conditions do."`
+	Sees    sees `json:"sees,omitzero" doc:"For a prompt."`
 }
 
 func (r *routerNode) check(c checker) {

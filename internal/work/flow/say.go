@@ -10,7 +10,7 @@ import (
 
 type sayNode struct {
 	passing
-	Text string `json:"text,omitempty" default:"{{input}}" doc:"A template."`
+	Text string `json:"text,omitempty" default:"{{input}}" form:"common,text" doc:"A template."`
 }
 
 func (n *sayNode) check(c checker) { c.at("text").text(n.Text) }

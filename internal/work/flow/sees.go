@@ -43,12 +43,12 @@ func overlay(under, over json.RawMessage) json.RawMessage {
 
 // sees says what a model is shown.
 type sees struct {
-	Messages   string `json:"messages,omitempty" default:"last" doc:"last for its input, all for the flow's input and every output since, or a node's name for that one's output."`
+	Messages   string `json:"messages,omitempty" default:"last" form:"common" doc:"last for its input, all for the flow's input and every output since, or a node's name for that one's output."`
 	History    *bool  `json:"history,omitempty" doc:"In a chat, the earlier turns. By default an agent sees them, unless it is within a split."`
-	Documents  bool   `json:"documents,omitempty" doc:"The passages that were found, and the files that have been read."`
+	Documents  bool   `json:"documents,omitempty" form:"common" doc:"The passages that were found, and the files that have been read."`
 	Files      bool   `json:"files,omitempty" doc:"The request's files and images, as attachments."`
-	Metadata   bool   `json:"metadata,omitempty"`
-	Scratchpad bool   `json:"scratchpad,omitempty"`
+	Metadata   bool   `json:"metadata,omitempty" doc:"The run's metadata, as JSON."`
+	Scratchpad bool   `json:"scratchpad,omitempty" doc:"The scratchpad, as JSON."`
 }
 
 const (

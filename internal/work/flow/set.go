@@ -10,8 +10,8 @@ import (
 
 type setNode struct {
 	passing
-	Scratchpad schema.Map[json.RawMessage] `json:"scratchpad,omitempty" doc:"Keys that last for this run, with their values as JSON templates."`
-	Context    schema.Map[json.RawMessage] `json:"context,omitempty" doc:"Keys that last with the thread."`
+	Scratchpad schema.Map[json.RawMessage] `json:"scratchpad,omitempty" form:"common" doc:"Keys that last for this run, with their values as JSON templates."`
+	Context    schema.Map[json.RawMessage] `json:"context,omitempty" form:"common" doc:"Keys that last with the thread."`
 	Extend     bool                        `json:"extend,omitempty" doc:"Add each value to a list under its key, in place of overwriting."`
 }
 

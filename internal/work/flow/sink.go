@@ -25,9 +25,9 @@ import (
 // sinkNode stores its input, or each of its files. Its output says where.
 type sinkNode struct {
 	passing
-	calling
-	What    string   `json:"what,omitempty" enum:"message,files" default:"message" doc:"Its input, or each file as it came."`
-	Name    string   `json:"name,omitempty" doc:"A template of the path, which can also use date, time, id, run and file.name. A message's ends in .json unless this has another extension."`
+	calling `kinds:"connection,knowledge,tool" doc:"Where to store it."`
+	What    string   `json:"what,omitempty" enum:"message,files" default:"message" form:"common" doc:"Its input, or each file as it came."`
+	Name    string   `json:"name,omitempty" form:"common" doc:"A template of the path, which can also use date, time, id, run and file.name. A message's ends in .json unless this has another extension."`
 	Replace bool     `json:"replace,omitempty" doc:"Overwrite a file or a document of that name. By default, the new one gets another."`
 	Tags    []string `json:"tags,omitempty" max:"100" doc:"For a knowledge base, as templates."`
 	ACL     []string `json:"acl,omitempty" max:"100" doc:"For a knowledge base: who may read it, as templates. By default, everyone."`

@@ -15,10 +15,10 @@ const maxParts = 20_000
 
 type splitNode struct {
 	By       string `json:"by" enum:"characters,words,pages,items,files,tool" doc:"With items the input is a list, and with tool its result is."`
-	Size     int    `json:"size,omitempty" min:"1" max:"100000000" doc:"How many go in a part. By default 2,000 characters, 400 words, or one."`
+	Size     int    `json:"size,omitempty" min:"1" max:"100000000" form:"common" doc:"How many go in a part. By default 2,000 characters, 400 words, or one."`
 	Parallel int    `json:"parallel,omitempty" min:"1" max:"256" default:"8" doc:"How many parts run at once."`
 	IfEmpty  string `json:"if_empty,omitempty" enum:"fail,continue" doc:"With no parts. By default an empty list continues, and an empty text fails."`
-	calling
+	calling  `kinds:"tool" form:"" doc:"With by: tool, the tool whose result is the list."`
 }
 
 const (

@@ -15,8 +15,8 @@ import (
 
 // calling is embedded by the nodes that can call a tool.
 type calling struct {
-	Use  *definition.Ref             `json:"use,omitempty"`
-	With schema.Map[json.RawMessage] `json:"with,omitempty" doc:"The tool's arguments, as JSON templates. By default, its input."`
+	Use  *definition.Ref             `json:"use,omitempty" form:"common"`
+	With schema.Map[json.RawMessage] `json:"with,omitempty" form:"common" doc:"The tool's arguments, as JSON templates. By default, its input."`
 	tool.Policy
 
 	with json.RawMessage
@@ -79,7 +79,9 @@ func (k *calling) call(ctx context.Context, s run.Scope, input json.RawMessage, 
 	return r.Output, err
 }
 
-type toolNode struct{ calling }
+type toolNode struct {
+	calling `kinds:"tool" doc:"The tool to call."`
+}
 
 func (t *toolNode) check(c checker) {
 	t.checkCall(c, []string{tool.Kind})

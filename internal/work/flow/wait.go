@@ -12,9 +12,9 @@ import (
 )
 
 type waitNode struct {
-	For     schema.Duration `json:"for,omitempty" doc:"How long to wait."`
-	Until   string          `json:"until,omitempty" doc:"In place of that: a template of a time, as in 2030-01-31T09:00:00+01:00."`
-	Event   string          `json:"event,omitempty" doc:"A template of the name of an event, whose data is the output. If the time comes first, the node fails."`
+	For     schema.Duration `json:"for,omitempty" form:"common" doc:"How long to wait."`
+	Until   string          `json:"until,omitempty" form:"common" doc:"In place of that: a template of a time, as in 2030-01-31T09:00:00+01:00."`
+	Event   string          `json:"event,omitempty" form:"common" doc:"A template of the name of an event, whose data is the output. If the time comes first, the node fails."`
 	Trusted bool            `json:"trusted,omitempty" doc:"The event's data is your own, not outside content."`
 }
 

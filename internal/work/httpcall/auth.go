@@ -28,26 +28,26 @@ type scheme interface {
 }
 
 var schemes = schema.Union[scheme]{Key: "type", Variants: []schema.Variant[scheme]{
-	{Name: "basic", New: func() scheme { return &basic{} }},
-	{Name: "bearer", New: func() scheme { return &bearer{} }},
-	{Name: "oauth", New: func() scheme { return &oauth{} }},
+	{Name: "basic", Doc: "A user name and a password.", New: func() scheme { return &basic{} }},
+	{Name: "bearer", Doc: "A token in the Authorization header.", New: func() scheme { return &bearer{} }},
+	{Name: "oauth", Doc: "A token fetched with OAuth client credentials.", New: func() scheme { return &oauth{} }},
 }}
 
 type basic struct {
-	Username string `json:"username"`
-	Password string `json:"password,omitempty"`
+	Username string `json:"username" doc:"The user's name."`
+	Password string `json:"password,omitempty" form:"common,credential" doc:"Write it as \"{{secrets.NAME}}\"."`
 }
 
 type bearer struct {
-	Token string `json:"token" min:"1"`
+	Token string `json:"token" min:"1" form:"credential" doc:"Write it as \"{{secrets.NAME}}\"."`
 }
 
 // oauth is the client credentials grant.
 type oauth struct {
-	TokenURL     string                    `json:"token_url"`
-	ClientID     string                    `json:"client_id" min:"1"`
-	ClientSecret string                    `json:"client_secret" min:"1" doc:"A secret that is limited to hosts must allow both the token's host and the request's."`
-	Scopes       []string                  `json:"scopes,omitempty"`
+	TokenURL     string                    `json:"token_url" doc:"Where tokens are asked for."`
+	ClientID     string                    `json:"client_id" min:"1" doc:"The client's id."`
+	ClientSecret string                    `json:"client_secret" min:"1" form:"credential" doc:"A secret that is limited to hosts must allow both the token's host and the request's."`
+	Scopes       []string                  `json:"scopes,omitempty" form:"common" doc:"The scopes to ask for."`
 	Params       schema.Map[schema.Scalar] `json:"params,omitempty" doc:"More fields for the token request, such as audience."`
 
 	host    string

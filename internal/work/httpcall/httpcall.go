@@ -32,9 +32,9 @@ const (
 
 // Options are the fields that every definition which sends HTTP has.
 type Options struct {
-	Query      schema.Map[schema.Scalar] `json:"query,omitempty" doc:"Parameters added to the address. One that comes out empty is left out."`
-	Headers    schema.Map[schema.Scalar] `json:"headers,omitempty"`
-	Auth       *Auth                     `json:"auth,omitempty"`
+	Query      schema.Map[schema.Scalar] `json:"query,omitempty" form:"common" doc:"Parameters added to the address. One that comes out empty is left out."`
+	Headers    schema.Map[schema.Scalar] `json:"headers,omitempty" form:"common" doc:"Templates, which may use {{secrets.NAME}}."`
+	Auth       *Auth                     `json:"auth,omitempty" form:"common" doc:"How it signs in."`
 	Timeout    schema.Duration           `json:"timeout,omitempty" default:"15s" doc:"How long one exchange may take."`
 	MaxBytes   int64                     `json:"max_bytes,omitempty" default:"1048576" min:"1" max:"33554432" doc:"The largest response accepted."`
 	Idempotent bool                      `json:"idempotent,omitempty" doc:"The server honours Idempotency-Key, so a change whose outcome is unknown is resent without asking."`

@@ -17,23 +17,23 @@ import (
 
 // Settings say how to search. Whoever searches a base may set any of them over the base's own.
 type Settings struct {
-	TopK          int      `json:"top_k,omitempty" min:"1" max:"1000" default:"5" doc:"How many results."`
+	TopK          int      `json:"top_k,omitempty" min:"1" max:"1000" default:"5" form:"common" doc:"How many results."`
 	VectorWeight  *float64 `json:"vector_weight,omitempty" min:"0" max:"1000" default:"1" doc:"How much meaning counts. 0 turns it off."`
 	KeywordWeight *float64 `json:"keyword_weight,omitempty" min:"0" max:"1000" default:"1" doc:"How much the words count. 0 turns them off."`
 	Boosts        *Boosts  `json:"boosts,omitempty" doc:"How much a word counts in each field."`
 	MinSimilarity *float64 `json:"min_similarity,omitempty" min:"-1" max:"1" doc:"Drop passages whose cosine similarity is lower. By default, none are."`
-	Rerank        *Rerank  `json:"rerank,omitempty" doc:"Put the best in order with a reranker: true, or a model's name."`
+	Rerank        *Rerank  `json:"rerank,omitempty" kinds:"model" doc:"Put the best in order with a reranker: true, or a model's name."`
 
 	Documents []string                    `json:"documents,omitempty" max:"10000" doc:"Only these documents, as templates. By default, all."`
 	Tags      []string                    `json:"tags,omitempty" max:"100" doc:"Only documents with these tags, as templates."`
-	MatchTags string                      `json:"match_tags,omitempty" enum:"all,any" default:"all"`
+	MatchTags string                      `json:"match_tags,omitempty" enum:"all,any" default:"all" doc:"Whether a document needs all of the tags, or any."`
 	Metadata  schema.Map[json.RawMessage] `json:"metadata,omitempty" doc:"For each field a value, a list of them, or a mapping with eq, ne, in, gt, gte, lt or lte."`
 
 	InferFilters *bool           `json:"infer_filters,omitempty" doc:"Have a model write more metadata filters from the question."`
 	Rewrites     *int            `json:"rewrites,omitempty" min:"0" max:"8" doc:"Have a model ask the question in so many more ways."`
 	Expand       *bool           `json:"expand,omitempty" doc:"Have a model add related words to look for."`
-	Results      string          `json:"results,omitempty" enum:"chunks,summaries,documents" default:"chunks"`
-	Model        *definition.Ref `json:"model,omitempty" doc:"For those four. By default, the project's helper, the agent's own, or the project's chat model."`
+	Results      string          `json:"results,omitempty" enum:"chunks,summaries,documents" default:"chunks" doc:"What each result holds: a chunk, a summary or the whole document."`
+	Model        *definition.Ref `json:"model,omitempty" kinds:"model" doc:"For those four. By default, the project's helper, the agent's own, or the project's chat model."`
 
 	roots []string
 }
@@ -41,8 +41,8 @@ type Settings struct {
 // Boosts weigh the fields of a chunk.
 type Boosts struct {
 	Title   *float64 `json:"title,omitempty" min:"0" max:"100" default:"2" doc:"The document's title and name."`
-	Heading *float64 `json:"heading,omitempty" min:"0" max:"100" default:"1.5"`
-	Text    *float64 `json:"text,omitempty" min:"0" max:"100" default:"1"`
+	Heading *float64 `json:"heading,omitempty" min:"0" max:"100" default:"1.5" doc:"The headings above the passage."`
+	Text    *float64 `json:"text,omitempty" min:"0" max:"100" default:"1" doc:"The passage itself."`
 }
 
 // Rerank is true, false or the name of a model.

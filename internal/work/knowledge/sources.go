@@ -22,11 +22,11 @@ import (
 
 // Source is a place that the server fetches documents from.
 type Source struct {
-	Type     string `json:"type" enum:"folder,site,sitemap"`
-	Path     string `json:"path,omitempty" doc:"For a folder: where it is on the server, within one that --allow-dir names."`
+	Type     string `json:"type" enum:"folder,site,sitemap" doc:"A folder on the server, a site to crawl, or a sitemap."`
+	Path     string `json:"path,omitempty" form:"common" doc:"For a folder: where it is on the server, within one that --allow-dir names."`
 	Prefix   string `json:"prefix,omitempty" doc:"For a folder: what goes before its files' names."`
-	URL      string `json:"url,omitempty" doc:"For a site, the page to start at; only the addresses below it are read. For a sitemap, its own."`
-	MaxPages int    `json:"max_pages,omitempty" min:"1" max:"100000" default:"500"`
+	URL      string `json:"url,omitempty" form:"common" doc:"For a site, the page to start at; only the addresses below it are read. For a sitemap, its own."`
+	MaxPages int    `json:"max_pages,omitempty" min:"1" max:"100000" default:"500" doc:"For a site or a sitemap: the most pages to read."`
 	MaxDepth *int   `json:"max_depth,omitempty" min:"0" max:"100" default:"5" doc:"For a site: how many links are followed from the first page."`
 	Labels
 }

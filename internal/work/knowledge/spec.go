@@ -22,11 +22,11 @@ func Kind(library *Library) definition.Kind {
 
 // Spec defines a knowledge base.
 type Spec struct {
-	Description string          `json:"description,omitempty" doc:"What it holds. An agent's model is told this."`
-	Trusted     bool            `json:"trusted,omitempty" doc:"Its passages are your own data, not outside content."`
-	Embedding   *definition.Ref `json:"embedding,omitempty" doc:"By default, the project's embedding model, or else the built-in one."`
+	Description string          `json:"description,omitempty" form:"common,text" doc:"What it holds. An agent's model is told this."`
+	Trusted     bool            `json:"trusted,omitempty" form:"common" doc:"Its passages are your own data, not outside content."`
+	Embedding   *definition.Ref `json:"embedding,omitempty" kinds:"model" doc:"By default, the project's embedding model, or else the built-in one."`
 	document.Options
-	Chunks  chunk.Options   `json:"chunks,omitzero"`
+	Chunks  chunk.Options   `json:"chunks,omitzero" doc:"How documents are cut into passages."`
 	Rows    *RowOptions     `json:"rows,omitempty" doc:"Makes each row of a CSV file or a sheet a passage of its own."`
 	Sources []Source        `json:"sources,omitempty" max:"50" doc:"Where the server fetches documents from, beside uploads."`
 	Refresh schema.Duration `json:"refresh,omitempty" doc:"How often the sources are read again. By default, only when they change or you ask."`

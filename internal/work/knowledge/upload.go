@@ -30,7 +30,7 @@ const (
 
 // Labels say who may find a document, and by which filters.
 type Labels struct {
-	Tags     []string        `json:"tags,omitempty"`
+	Tags     []string        `json:"tags,omitempty" doc:"Words to filter by."`
 	ACL      []string        `json:"acl,omitempty" doc:"The users and groups who may read it. By default, everyone."`
 	Metadata json.RawMessage `json:"metadata,omitempty" doc:"An object, to filter by."`
 }

@@ -23,8 +23,8 @@ var Executor = run.Executor{Admit: admit, Execute: execute, Veil: answer.Veil}
 
 // Spec defines a prompt.
 type Spec struct {
-	Description string `json:"description,omitempty" doc:"What the prompt is for. An agent that has it as a tool is told this."`
-	Text        string `json:"text" min:"1" doc:"The template that the model is sent. If it has no {{input}}, any input follows it."`
+	Description string `json:"description,omitempty" form:"common,text" doc:"What the prompt is for. An agent that has it as a tool is told this."`
+	Text        string `json:"text" min:"1" form:"text" doc:"The template that the model is sent. If it has no {{input}}, any input follows it."`
 	answer.Options
 
 	placesInput bool

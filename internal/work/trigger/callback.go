@@ -22,7 +22,7 @@ import (
 // Callback is where a hook's runs are sent as they end.
 type Callback struct {
 	URL    string `json:"url" doc:"Its path and query may use {{metadata.NAME}}."`
-	Secret string `json:"secret" doc:"Signs what is sent. Write it as \"{{secrets.NAME}}\"."`
+	Secret string `json:"secret" form:"credential" doc:"Signs what is sent. Write it as \"{{secrets.NAME}}\"."`
 }
 
 func (b *Callback) check(c *definition.Check) {

@@ -8,8 +8,8 @@ import (
 // Chat makes a flow a conversation.
 type Chat struct {
 	History   int             `json:"history,omitempty" min:"0" max:"10000" default:"50" doc:"How many earlier messages its nodes can see, cut at whole turns."`
-	FollowUps agent.FollowUps `json:"follow_ups,omitzero" doc:"Suggest questions after an answer: true, or how."`
-	Uploads   bool            `json:"uploads,omitempty" default:"true" doc:"With false, files are refused."`
+	FollowUps agent.FollowUps `json:"follow_ups,omitzero" form:"common" doc:"Suggest questions after an answer: true, or how."`
+	Uploads   bool            `json:"uploads,omitempty" default:"true" form:"common" doc:"With false, files are refused."`
 }
 
 func (t *Chat) check(c *definition.Check) { t.FollowUps.Check(c.At("follow_ups")) }

@@ -13,8 +13,8 @@ import (
 
 // Mapping makes a run's request from a sender's own. Its values are templates over body, headers and query.
 type Mapping struct {
-	Input    json.RawMessage `json:"input,omitempty" doc:"A text or JSON template. By default, the whole body."`
-	Metadata object          `json:"metadata,omitempty"`
+	Input    json.RawMessage `json:"input,omitempty" form:"common" doc:"A text or JSON template. By default, the whole body."`
+	Metadata object          `json:"metadata,omitempty" doc:"Values for {{metadata.NAME}}, as templates."`
 	Files    []MappedFile    `json:"files,omitempty" max:"20" doc:"Files within the body. A multipart form's files need no entry."`
 	User     string          `json:"user,omitempty" doc:"The end user, for whom the sender may then speak."`
 	Thread   string          `json:"thread,omitempty" doc:"Runs of this hook with one thread go in order, and share their context."`
@@ -23,10 +23,10 @@ type Mapping struct {
 // MappedFile finds a file in a body. One whose content is missing is left out.
 type MappedFile struct {
 	Each    string `json:"each,omitempty" doc:"A list, such as {{body.attachments}}, with one file for each {{item}}."`
-	Name    string `json:"file_name,omitempty"`
-	Type    string `json:"content_type,omitempty"`
-	Content string `json:"file_content,omitempty" doc:"The file in base64."`
-	Text    string `json:"text,omitempty"`
+	Name    string `json:"file_name,omitempty" form:"common" doc:"A template of the file's name."`
+	Type    string `json:"content_type,omitempty" doc:"A template of its media type."`
+	Content string `json:"file_content,omitempty" form:"common" doc:"The file in base64."`
+	Text    string `json:"text,omitempty" doc:"A template of its text, in place of file_content."`
 	Path    string `json:"file_path,omitempty" doc:"Where the trigger's connection has it."`
 }
 

@@ -15,10 +15,10 @@ import (
 // Schedule starts a flow at set times.
 type Schedule struct {
 	Cron      string                      `json:"cron" doc:"Minute, hour, day, month and weekday, with seconds in front if need be; or a name such as @daily; or @every 90s."`
-	Timezone  string                      `json:"timezone,omitempty" default:"UTC" doc:"An IANA name, such as Europe/Lisbon."`
-	Input     json.RawMessage             `json:"input,omitempty" doc:"A text or JSON template, which may use {{metadata.scheduled_at}}."`
-	Variables object                      `json:"variables,omitempty"`
-	Metadata  schema.Map[json.RawMessage] `json:"metadata,omitempty"`
+	Timezone  string                      `json:"timezone,omitempty" default:"UTC" form:"common" doc:"An IANA name, such as Europe/Lisbon."`
+	Input     json.RawMessage             `json:"input,omitempty" form:"common" doc:"A text or JSON template, which may use {{metadata.scheduled_at}}."`
+	Variables object                      `json:"variables,omitempty" doc:"Values for {{variables.NAME}}."`
+	Metadata  schema.Map[json.RawMessage] `json:"metadata,omitempty" doc:"Values for {{metadata.NAME}}."`
 	Missed    string                      `json:"missed,omitempty" enum:"once,skip" default:"once" doc:"After an outage or a pause: one run for all the times missed, or none."`
 	Grace     schema.Duration             `json:"grace,omitempty" default:"1m" doc:"With missed: skip, how late a run may still start."`
 	Overlap   string                      `json:"overlap,omitempty" enum:"skip,allow,queue" default:"skip" doc:"What to do while the last run is running or waiting."`

@@ -23,11 +23,11 @@ import (
 
 // Signature says how a sender signs its requests.
 type Signature struct {
-	Scheme    string          `json:"scheme,omitempty" enum:"hmac,github,shopify,standard,stripe" default:"hmac" doc:"hmac signs the body, as the fields below say. standard is Standard Webhooks."`
-	Secret    string          `json:"secret" doc:"Write it as \"{{secrets.NAME}}\"."`
+	Scheme    string          `json:"scheme,omitempty" enum:"hmac,github,shopify,standard,stripe" default:"hmac" form:"common" doc:"hmac signs the body, as the fields below say. standard is Standard Webhooks."`
+	Secret    string          `json:"secret" form:"credential" doc:"Write it as \"{{secrets.NAME}}\"."`
 	Header    string          `json:"header,omitempty" pattern:"^[A-Za-z0-9_-]+$" doc:"The header that holds the signature. Only hmac has no default."`
-	Algorithm string          `json:"algorithm,omitempty" enum:"sha256,sha512,sha1" default:"sha256"`
-	Encoding  string          `json:"encoding,omitempty" enum:"hex,base64" default:"hex"`
+	Algorithm string          `json:"algorithm,omitempty" enum:"sha256,sha512,sha1" default:"sha256" doc:"For hmac: the hash."`
+	Encoding  string          `json:"encoding,omitempty" enum:"hex,base64" default:"hex" doc:"For hmac: how the signature is written."`
 	Prefix    string          `json:"prefix,omitempty" doc:"What comes before the signature, such as sha256=."`
 	Tolerance schema.Duration `json:"tolerance,omitempty" default:"5m" doc:"For standard and stripe: how far the signed time may be from now."`
 }

@@ -15,9 +15,9 @@ import (
 )
 
 var types = schema.Union[Type]{Key: "type", Variants: []schema.Variant[Type]{
-	{Name: "chat", New: func() Type { return &Chat{History: 50, Uploads: true} }},
-	{Name: "webhook", New: func() Type { return &Webhook{} }},
-	{Name: "schedule", New: func() Type { return &Schedule{Timezone: "UTC", Missed: once, Overlap: skip, Grace: defaultGrace} }},
+	{Name: "chat", Doc: "Starts with each message of a conversation.", New: func() Type { return &Chat{History: 50, Uploads: true} }},
+	{Name: "webhook", Doc: "Starts when another system posts to its address.", New: func() Type { return &Webhook{} }},
+	{Name: "schedule", Doc: "Starts at set times.", New: func() Type { return &Schedule{Timezone: "UTC", Missed: once, Overlap: skip, Grace: defaultGrace} }},
 }}
 
 // Type is one type of trigger.
@@ -34,7 +34,7 @@ type Trigger struct {
 
 type common struct {
 	Trusted    bool            `json:"trusted,omitempty" doc:"What it brings, such as a hook's body or an upload, is your own data, not outside content."`
-	Connection *definition.Ref `json:"connection,omitempty" doc:"Through which a request's file_path is read."`
+	Connection *definition.Ref `json:"connection,omitempty" kinds:"connection" doc:"Through which a request's file_path is read."`
 }
 
 // Schema implements [schema.Describer].

@@ -19,7 +19,7 @@ import (
 
 // Webhook starts a flow when its address is posted to.
 type Webhook struct {
-	Token     string     `json:"token,omitempty" doc:"What the header x-api-token must hold. Write it as \"{{secrets.NAME}}\"."`
+	Token     string     `json:"token,omitempty" form:"common,credential" doc:"What the header x-api-token must hold. Write it as \"{{secrets.NAME}}\"."`
 	Signature *Signature `json:"signature,omitempty" doc:"An HMAC of the body, in place of the token or beside it."`
 	Map       *Mapping   `json:"map,omitempty" doc:"For a sender whose body is not {input_message, metadata, files}."`
 	Key       string     `json:"key,omitempty" doc:"A template over body, headers and query. Requests with one key make one run."`

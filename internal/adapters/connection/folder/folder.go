@@ -21,14 +21,17 @@ import (
 type Spec struct {
 	connection.Common
 	Path     string `json:"path" min:"1" doc:"Where it is on the server, within a folder that --allow-dir names."`
-	ReadOnly bool   `json:"read_only,omitempty" doc:"Refuse to write."`
+	ReadOnly bool   `json:"read_only,omitempty" form:"common" doc:"Refuse to write."`
 
 	allowed file.Allowed
 }
 
 // Variant is the connection type folder.
 func Variant(allowed file.Allowed) definition.Variant {
-	return definition.Variant{Name: "folder", New: func() definition.Spec { return &Spec{allowed: allowed} }}
+	return definition.Variant{
+		Name: "folder", Doc: "A folder on the server.",
+		New: func() definition.Spec { return &Spec{allowed: allowed} },
+	}
 }
 
 // Check implements [definition.Spec].

@@ -22,7 +22,7 @@ const (
 type Spec struct {
 	model.Common
 	BaseURL string `json:"base_url,omitempty" default:"https://api.anthropic.com" doc:"The API's address, with or without /v1."`
-	APIKey  string `json:"api_key,omitempty" doc:"Write it as \"{{secrets.NAME}}\"."`
+	APIKey  string `json:"api_key,omitempty" form:"common,credential" doc:"Write it as \"{{secrets.NAME}}\"."`
 	Cache   *bool  `json:"cache,omitempty" default:"true" doc:"Has the provider cache the instructions, the tools and a conversation that goes on."`
 
 	http *http.Client
@@ -30,7 +30,10 @@ type Spec struct {
 
 // Variant is the provider anthropic, whose requests go through client.
 func Variant(client *http.Client) definition.Variant {
-	return definition.Variant{Name: "anthropic", New: func() definition.Spec { return &Spec{http: client} }}
+	return definition.Variant{
+		Name: "anthropic", Doc: "Anthropic's Claude models.",
+		New: func() definition.Spec { return &Spec{http: client} },
+	}
 }
 
 // Check implements [definition.Spec].

@@ -31,13 +31,13 @@ type Spec struct {
 	model.Common
 	BaseModel string `json:"base_model,omitempty" doc:"The id of the model behind an ARN that does not name one. It decides how reasoning, caching and schemas are asked for."`
 	BaseURL   string `json:"base_url,omitempty" doc:"Replaces the region's address, as for a VPC endpoint or a gateway."`
-	Region    string `json:"region,omitempty" doc:"By default, the region in base_url or in the model's ARN, or else us-east-1."`
+	Region    string `json:"region,omitempty" form:"common" doc:"By default, the region in base_url or in the model's ARN, or else us-east-1."`
 	Cache     *bool  `json:"cache,omitempty" doc:"Marks prompts for Bedrock's cache. By default, on for the models that are known to have one."`
 
-	APIKey          string `json:"api_key,omitempty" doc:"A Bedrock API key. Write it as \"{{secrets.NAME}}\"."`
-	AccessKeyID     string `json:"access_key_id,omitempty" doc:"Signs requests, with secret_access_key. Write it as \"{{secrets.NAME}}\"."`
-	SecretAccessKey string `json:"secret_access_key,omitempty" doc:"Write it as \"{{secrets.NAME}}\"."`
-	SessionToken    string `json:"session_token,omitempty" doc:"For a temporary access key. Write it as \"{{secrets.NAME}}\"."`
+	APIKey          string `json:"api_key,omitempty" form:"common,credential" doc:"A Bedrock API key. Write it as \"{{secrets.NAME}}\"."`
+	AccessKeyID     string `json:"access_key_id,omitempty" form:"credential" doc:"Signs requests, with secret_access_key. Write it as \"{{secrets.NAME}}\"."`
+	SecretAccessKey string `json:"secret_access_key,omitempty" form:"credential" doc:"Write it as \"{{secrets.NAME}}\"."`
+	SessionToken    string `json:"session_token,omitempty" form:"credential" doc:"For a temporary access key. Write it as \"{{secrets.NAME}}\"."`
 	Ambient         bool   `json:"ambient_credentials,omitempty" doc:"Signs in as the server: from its environment, shared files or role. This is audited."`
 	wire.Vectors
 
@@ -47,7 +47,10 @@ type Spec struct {
 
 // Variant is the provider bedrock, whose requests go through client.
 func Variant(client *http.Client) definition.Variant {
-	return definition.Variant{Name: "bedrock", New: func() definition.Spec { return &Spec{http: client} }}
+	return definition.Variant{
+		Name: "bedrock", Doc: "Models on Amazon Bedrock.",
+		New: func() definition.Spec { return &Spec{http: client} },
+	}
 }
 
 // Check implements [definition.Spec].

@@ -69,7 +69,10 @@ func New(client *http.Client, dir string) *Library {
 
 // Variant is the provider builtin.
 func (l *Library) Variant() definition.Variant {
-	return definition.Variant{Name: "builtin", New: func() definition.Spec { return l.spec("") }}
+	return definition.Variant{
+		Name: "builtin", Doc: "An embedder or reranker that runs inside Beadle.",
+		New: func() definition.Spec { return l.spec("") },
+	}
 }
 
 // Embedder returns the default embedder.

@@ -20,7 +20,7 @@ const (
 type Spec struct {
 	model.Common
 	BaseURL string `json:"base_url,omitempty" default:"https://generativelanguage.googleapis.com" doc:"Replaces Google's address. /v1beta is added unless it ends with a version."`
-	APIKey  string `json:"api_key,omitempty" doc:"A Gemini API key. Write it as \"{{secrets.NAME}}\"."`
+	APIKey  string `json:"api_key,omitempty" form:"common,credential" doc:"A Gemini API key. Write it as \"{{secrets.NAME}}\"."`
 	wire.Vectors
 
 	http *http.Client
@@ -28,7 +28,10 @@ type Spec struct {
 
 // Variant is the provider gemini, whose requests go through client.
 func Variant(client *http.Client) definition.Variant {
-	return definition.Variant{Name: "gemini", New: func() definition.Spec { return &Spec{http: client} }}
+	return definition.Variant{
+		Name: "gemini", Doc: "Google's Gemini API.",
+		New: func() definition.Spec { return &Spec{http: client} },
+	}
 }
 
 // Check implements [definition.Spec].

@@ -26,10 +26,10 @@ var (
 type Vertex struct {
 	model.Common
 	BaseURL     string `json:"base_url,omitempty" doc:"Replaces the location's address. /v1beta1 is added unless it has a version."`
-	Project     string `json:"project,omitempty" doc:"The Google Cloud project. By default, that of the credentials. An api_key needs none."`
-	Location    string `json:"location,omitempty" default:"global" doc:"Where the model runs, such as europe-west4."`
-	APIKey      string `json:"api_key,omitempty" doc:"An express mode key. Write it as \"{{secrets.NAME}}\"."`
-	Credentials string `json:"credentials,omitempty" doc:"A service account's JSON key. Write it as \"{{secrets.NAME}}\"."`
+	Project     string `json:"project,omitempty" form:"common" doc:"The Google Cloud project. By default, that of the credentials. An api_key needs none."`
+	Location    string `json:"location,omitempty" default:"global" form:"common" doc:"Where the model runs, such as europe-west4."`
+	APIKey      string `json:"api_key,omitempty" form:"credential" doc:"An express mode key. Write it as \"{{secrets.NAME}}\"."`
+	Credentials string `json:"credentials,omitempty" form:"common,credential" doc:"A service account's JSON key. Write it as \"{{secrets.NAME}}\"."`
 	Ambient     bool   `json:"ambient_credentials,omitempty" doc:"Signs in with the server's application default credentials. This is audited."`
 	wire.Vectors
 
@@ -39,7 +39,10 @@ type Vertex struct {
 
 // VertexVariant is the provider vertex, whose requests go through client.
 func VertexVariant(client *http.Client) definition.Variant {
-	return definition.Variant{Name: "vertex", New: func() definition.Spec { return &Vertex{http: client} }}
+	return definition.Variant{
+		Name: "vertex", Doc: "Gemini models on Google Cloud's Vertex AI.",
+		New: func() definition.Spec { return &Vertex{http: client} },
+	}
 }
 
 // Check implements [definition.Spec].

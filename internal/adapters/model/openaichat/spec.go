@@ -15,7 +15,7 @@ import (
 type Spec struct {
 	model.Common
 	BaseURL string `json:"base_url" doc:"The address below which /chat/completions is found, such as https://api.openai.com/v1."`
-	APIKey  string `json:"api_key,omitempty" doc:"Sent as a bearer token. Write it as \"{{secrets.NAME}}\"."`
+	APIKey  string `json:"api_key,omitempty" form:"common,credential" doc:"Sent as a bearer token. Write it as \"{{secrets.NAME}}\"."`
 	wire.Vectors
 
 	http *http.Client
@@ -23,7 +23,10 @@ type Spec struct {
 
 // Variant is the provider openai-compatible, whose requests go through client.
 func Variant(client *http.Client) definition.Variant {
-	return definition.Variant{Name: "openai-compatible", New: func() definition.Spec { return &Spec{http: client} }}
+	return definition.Variant{
+		Name: "openai-compatible", Doc: "Any server that speaks OpenAI's chat format, such as Ollama or vLLM.",
+		New: func() definition.Spec { return &Spec{http: client} },
+	}
 }
 
 // Check implements [definition.Spec].

@@ -25,7 +25,10 @@ type Azure struct {
 
 // AzureVariant is the provider azure, whose requests go through client.
 func AzureVariant(client *http.Client) definition.Variant {
-	return definition.Variant{Name: "azure", New: func() definition.Spec { return &Azure{Shared: Shared{http: client}} }}
+	return definition.Variant{
+		Name: "azure", Doc: "OpenAI's models on Microsoft Azure.",
+		New: func() definition.Spec { return &Azure{Shared: Shared{http: client}} },
+	}
 }
 
 // Check implements [definition.Spec].

@@ -21,8 +21,8 @@ const (
 // Entra holds an application's client credentials.
 type Entra struct {
 	Tenant    string `json:"tenant_id" pattern:"^[a-zA-Z0-9][a-zA-Z0-9.-]*$" doc:"The directory's id or domain."`
-	Client    string `json:"client_id" min:"1"`
-	Secret    string `json:"client_secret" min:"1" doc:"Sent to the authority. Write it as \"{{secrets.NAME}}\"."`
+	Client    string `json:"client_id" min:"1" doc:"The application's id."`
+	Secret    string `json:"client_secret" min:"1" form:"credential" doc:"Sent to the authority. Write it as \"{{secrets.NAME}}\"."`
 	Authority string `json:"authority,omitempty" default:"https://login.microsoftonline.com" doc:"Differs in a national cloud."`
 	Scope     string `json:"scope,omitempty" default:"https://cognitiveservices.azure.com/.default" doc:"Differs in a national cloud."`
 }

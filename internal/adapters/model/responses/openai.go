@@ -23,7 +23,10 @@ type OpenAI struct {
 
 // OpenAIVariant is the provider openai, whose requests go through client.
 func OpenAIVariant(client *http.Client) definition.Variant {
-	return definition.Variant{Name: "openai", New: func() definition.Spec { return &OpenAI{Shared: Shared{http: client}} }}
+	return definition.Variant{
+		Name: "openai", Doc: "OpenAI's own API.",
+		New: func() definition.Spec { return &OpenAI{Shared: Shared{http: client}} },
+	}
 }
 
 // Check implements [definition.Spec].

@@ -19,7 +19,7 @@ const (
 // Shared holds the settings that both providers have.
 type Shared struct {
 	model.Common
-	APIKey  string `json:"api_key,omitempty" doc:"Write it as \"{{secrets.NAME}}\"."`
+	APIKey  string `json:"api_key,omitempty" form:"common,credential" doc:"Write it as \"{{secrets.NAME}}\"."`
 	Summary bool   `json:"reasoning_summary,omitempty" doc:"Asks a reasoning model for a summary of its thoughts. OpenAI gives these only to verified organisations."`
 	wire.Vectors
 

@@ -28,14 +28,17 @@ const maxTurns = 1000
 type Spec struct {
 	tool.Common
 	document.Options
-	URLs bool `json:"urls,omitempty" default:"true" doc:"With false, it reads only the conversation's files."`
+	URLs bool `json:"urls,omitempty" default:"true" form:"common" doc:"With false, it reads only the conversation's files."`
 
 	net *egress.Guard
 }
 
 // Variant is the tool type reader.
 func Variant(net *egress.Guard) definition.Variant {
-	return definition.Variant{Name: "reader", New: func() definition.Spec { return &Spec{URLs: true, net: net} }}
+	return definition.Variant{
+		Name: "reader", Doc: "Reads web pages and the conversation's files.",
+		New: func() definition.Spec { return &Spec{URLs: true, net: net} },
+	}
 }
 
 type arguments struct {

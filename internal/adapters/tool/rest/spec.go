@@ -21,8 +21,8 @@ import (
 type Spec struct {
 	tool.Common
 	BaseURL string   `json:"base_url" doc:"The address that every path is added to. Its host is fixed."`
-	Methods []string `json:"methods,omitempty" default:"[\"GET\"]" min:"1" enum:"GET,HEAD,POST,PUT,PATCH,DELETE" doc:"The methods that a model may choose among."`
-	Paths   []string `json:"paths,omitempty" min:"1" max:"200" doc:"The only paths allowed, such as /orders/{id}. By default, any below base_url."`
+	Methods []string `json:"methods,omitempty" default:"[\"GET\"]" min:"1" enum:"GET,HEAD,POST,PUT,PATCH,DELETE" form:"common" doc:"The methods that a model may choose among."`
+	Paths   []string `json:"paths,omitempty" min:"1" max:"200" form:"common" doc:"The only paths allowed, such as /orders/{id}. By default, any below base_url."`
 	httpcall.Options
 
 	http    *httpcall.Client
@@ -31,7 +31,10 @@ type Spec struct {
 
 // Variant is the tool type rest.
 func Variant(http *httpcall.Client) definition.Variant {
-	return definition.Variant{Name: "rest", New: func() definition.Spec { return &Spec{http: http} }}
+	return definition.Variant{
+		Name: "rest", Doc: "Lets a model make its own requests to one API.",
+		New: func() definition.Spec { return &Spec{http: http} },
+	}
 }
 
 // Check implements [definition.Spec].

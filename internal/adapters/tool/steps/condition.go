@@ -14,9 +14,9 @@ import (
 )
 
 type conditionStep struct {
-	When   string            `json:"when" min:"1" doc:"A condition. A missing key makes it false."`
-	Skip   []definition.Name `json:"skip,omitempty" doc:"Later steps to skip when it is false."`
-	Output json.RawMessage   `json:"output,omitempty" doc:"What to end with when it is false: a text or JSON template."`
+	When   string            `json:"when" min:"1" form:"condition" doc:"A condition. A missing key makes it false."`
+	Skip   []definition.Name `json:"skip,omitempty" form:"common" doc:"Later steps to skip when it is false."`
+	Output json.RawMessage   `json:"output,omitempty" form:"common" doc:"What to end with when it is false: a text or JSON template."`
 
 	condition *condition.Condition
 }

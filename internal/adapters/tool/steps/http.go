@@ -21,12 +21,12 @@ import (
 )
 
 type httpStep struct {
-	Method string `json:"method,omitempty" default:"GET" pattern:"^[A-Za-z]+$"`
+	Method string `json:"method,omitempty" default:"GET" pattern:"^[A-Za-z]+$" form:"common" doc:"Any but GET and HEAD changes data."`
 	URL    string `json:"url" doc:"A template. Values are encoded, and cannot change the host or climb the path."`
 	httpcall.Options
-	JSON     json.RawMessage           `json:"json,omitempty" doc:"A JSON body. A string that is one placeholder keeps the value's type."`
+	JSON     json.RawMessage           `json:"json,omitempty" form:"common" doc:"A JSON body. A string that is one placeholder keeps the value's type."`
 	Form     schema.Map[schema.Scalar] `json:"form,omitempty" doc:"A form body."`
-	Body     string                    `json:"body,omitempty" doc:"A text body."`
+	Body     string                    `json:"body,omitempty" form:"text" doc:"A text body."`
 	ReadOnly bool                      `json:"read_only,omitempty" doc:"The request changes nothing, whatever its method. Only an admin may set this."`
 
 	request httpcall.Request // but for its values

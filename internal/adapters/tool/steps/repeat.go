@@ -20,9 +20,9 @@ const defaultMaxItems = 1000
 
 type repeatStep struct {
 	Over     json.RawMessage `json:"over" doc:"A list, or a placeholder that gives one."`
-	Steps    []leafStep      `json:"steps,omitempty" max:"100" doc:"What to do for each {{item}}, in order."`
-	Output   json.RawMessage `json:"output,omitempty" doc:"Each item's result. By default, its last step's."`
-	MaxItems int             `json:"max_items,omitempty" default:"1000" min:"1" max:"10000"`
+	Steps    []leafStep      `json:"steps,omitempty" max:"100" form:"common" doc:"What to do for each {{item}}, in order."`
+	Output   json.RawMessage `json:"output,omitempty" form:"common" doc:"Each item's result. By default, its last step's."`
+	MaxItems int             `json:"max_items,omitempty" default:"1000" min:"1" max:"10000" doc:"A longer list is a failure."`
 
 	body sequence
 }

@@ -12,7 +12,7 @@ import (
 )
 
 type searchStep struct {
-	Use   definition.Ref `json:"use" doc:"The knowledge base."`
+	Use   definition.Ref `json:"use" kinds:"knowledge" doc:"The knowledge base."`
 	Query string         `json:"query" min:"1" doc:"A template."`
 	knowledge.Settings
 }

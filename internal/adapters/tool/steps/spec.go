@@ -21,9 +21,9 @@ const defaultTimeout = 10 * time.Minute
 // Spec defines a step tool.
 type Spec struct {
 	tool.Common
-	Inputs  tool.Inputs     `json:"inputs,omitempty" doc:"The arguments by name, each a JSON Schema."`
-	Steps   []Step          `json:"steps,omitempty" max:"100" doc:"What the tool does, in order."`
-	Output  json.RawMessage `json:"output,omitempty" doc:"The result: a text or JSON template. By default, the last step's."`
+	Inputs  tool.Inputs     `json:"inputs,omitempty" form:"common,inputs" doc:"The arguments by name, each a JSON Schema."`
+	Steps   []Step          `json:"steps,omitempty" max:"100" form:"common" doc:"What the tool does, in order."`
+	Output  json.RawMessage `json:"output,omitempty" form:"common" doc:"The result: a text or JSON template. By default, the last step's."`
 	Timeout schema.Duration `json:"timeout,omitempty" default:"10m" doc:"How long one call may work. Waiting for approval does not count."`
 
 	http *httpcall.Client
@@ -32,7 +32,10 @@ type Spec struct {
 
 // Variant is the tool type steps.
 func Variant(http *httpcall.Client) definition.Variant {
-	return definition.Variant{Name: "steps", New: func() definition.Spec { return &Spec{http: http} }}
+	return definition.Variant{
+		Name: "steps", Doc: "Runs the steps that you set, in order.",
+		New: func() definition.Spec { return &Spec{http: http} },
+	}
 }
 
 // Check implements [definition.Spec].

@@ -13,18 +13,18 @@ import (
 
 // leaves are the types of step that hold no other steps.
 var leaves = []schema.Variant[action]{
-	{Name: "http", New: func() action { return &httpStep{} }},
-	{Name: "prompt", New: func() action { return &promptStep{} }},
-	{Name: "condition", New: func() action { return &conditionStep{} }},
-	{Name: "value", New: func() action { return &valueStep{} }},
-	{Name: "search", New: func() action { return &searchStep{} }},
-	{Name: "tool", New: func() action { return &toolStep{} }},
+	{Name: "http", Doc: "Sends an HTTP request.", New: func() action { return &httpStep{} }},
+	{Name: "prompt", Doc: "Asks a model.", New: func() action { return &promptStep{} }},
+	{Name: "condition", Doc: "Goes on only if a condition holds.", New: func() action { return &conditionStep{} }},
+	{Name: "value", Doc: "Makes a value from a template.", New: func() action { return &valueStep{} }},
+	{Name: "search", Doc: "Searches a knowledge base.", New: func() action { return &searchStep{} }},
+	{Name: "tool", Doc: "Calls another tool.", New: func() action { return &toolStep{} }},
 }
 
 var (
 	leafActions = schema.Union[action]{Key: "type", Variants: leaves}
 	actions     = schema.Union[action]{Key: "type", Variants: append([]schema.Variant[action]{
-		{Name: "repeat", New: func() action { return &repeatStep{} }},
+		{Name: "repeat", Doc: "Runs steps for each item of a list.", New: func() action { return &repeatStep{} }},
 	}, leaves...)}
 )
 

@@ -12,8 +12,8 @@ import (
 )
 
 type toolStep struct {
-	Use  definition.Ref              `json:"use" doc:"The tool to call."`
-	With schema.Map[json.RawMessage] `json:"with,omitempty" doc:"Its arguments, as JSON templates."`
+	Use  definition.Ref              `json:"use" kinds:"tool" doc:"The tool to call."`
+	With schema.Map[json.RawMessage] `json:"with,omitempty" form:"common" doc:"Its arguments, as JSON templates."`
 
 	arguments json.RawMessage
 }

@@ -28,15 +28,16 @@ UPDATE versions SET source = $4 WHERE project = $1 AND kind = $2 AND name = $3 A
 SELECT * FROM drafts WHERE project = $1 AND kind = $2 AND name = $3;
 
 -- name: ListDrafts :many
-SELECT kind, name FROM drafts WHERE project = $1;
+SELECT * FROM drafts WHERE project = $1;
 
 -- name: SaveDraft :one
 -- A new draft's edits count on from the clock, so that no number from an earlier draft comes again.
-INSERT INTO drafts (project, kind, name, edit, source, author, updated)
-VALUES (@project, @kind, @name, @updated, @source, @author, @updated)
+INSERT INTO drafts (project, kind, name, edit, source, author, updated, version)
+VALUES (@project, @kind, @name, @updated, @source, @author, @updated, @version)
 ON CONFLICT (project, kind, name) DO UPDATE
-SET edit = drafts.edit + 1, source = excluded.source, author = excluded.author, updated = excluded.updated
-RETURNING edit;
+SET edit = drafts.edit + 1, source = excluded.source, author = excluded.author, updated = excluded.updated,
+    version = COALESCE(excluded.version, CASE WHEN drafts.edit = CAST(@base AS BIGINT) THEN drafts.version END)
+RETURNING *;
 
 -- name: DeleteDraft :execrows
 -- A zero @edit deletes whichever edit is there.

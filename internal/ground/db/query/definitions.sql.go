@@ -73,7 +73,7 @@ func (q *Queries) DeleteDraft(ctx context.Context, arg DeleteDraftParams) (int64
 }
 
 const getDraft = `-- name: GetDraft :one
-SELECT project, kind, name, edit, source, author, updated FROM drafts WHERE project = $1 AND kind = $2 AND name = $3
+SELECT project, kind, name, edit, source, author, updated, version FROM drafts WHERE project = $1 AND kind = $2 AND name = $3
 `
 
 func (q *Queries) GetDraft(ctx context.Context, project string, kind string, name string) (Draft, error) {
@@ -87,6 +87,7 @@ func (q *Queries) GetDraft(ctx context.Context, project string, kind string, nam
 		&i.Source,
 		&i.Author,
 		&i.Updated,
+		&i.Version,
 	)
 	return i, err
 }
@@ -128,24 +129,28 @@ func (q *Queries) GetVersion(ctx context.Context, arg GetVersionParams) (Version
 }
 
 const listDrafts = `-- name: ListDrafts :many
-SELECT kind, name FROM drafts WHERE project = $1
+SELECT project, kind, name, edit, source, author, updated, version FROM drafts WHERE project = $1
 `
 
-type ListDraftsRow struct {
-	Kind string
-	Name string
-}
-
-func (q *Queries) ListDrafts(ctx context.Context, project string) ([]ListDraftsRow, error) {
+func (q *Queries) ListDrafts(ctx context.Context, project string) ([]Draft, error) {
 	rows, err := q.db.QueryContext(ctx, listDrafts, project)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ListDraftsRow
+	var items []Draft
 	for rows.Next() {
-		var i ListDraftsRow
-		if err := rows.Scan(&i.Kind, &i.Name); err != nil {
+		var i Draft
+		if err := rows.Scan(
+			&i.Project,
+			&i.Kind,
+			&i.Name,
+			&i.Edit,
+			&i.Source,
+			&i.Author,
+			&i.Updated,
+			&i.Version,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -345,11 +350,12 @@ func (q *Queries) RewordLatest(ctx context.Context, arg RewordLatestParams) erro
 }
 
 const saveDraft = `-- name: SaveDraft :one
-INSERT INTO drafts (project, kind, name, edit, source, author, updated)
-VALUES ($1, $2, $3, $4, $5, $6, $4)
+INSERT INTO drafts (project, kind, name, edit, source, author, updated, version)
+VALUES ($1, $2, $3, $4, $5, $6, $4, $7)
 ON CONFLICT (project, kind, name) DO UPDATE
-SET edit = drafts.edit + 1, source = excluded.source, author = excluded.author, updated = excluded.updated
-RETURNING edit
+SET edit = drafts.edit + 1, source = excluded.source, author = excluded.author, updated = excluded.updated,
+    version = COALESCE(excluded.version, CASE WHEN drafts.edit = CAST($8 AS BIGINT) THEN drafts.version END)
+RETURNING project, kind, name, edit, source, author, updated, version
 `
 
 type SaveDraftParams struct {
@@ -359,10 +365,12 @@ type SaveDraftParams struct {
 	Updated int64
 	Source  []byte
 	Author  string
+	Version sql.NullInt64
+	Base    int64
 }
 
 // A new draft's edits count on from the clock, so that no number from an earlier draft comes again.
-func (q *Queries) SaveDraft(ctx context.Context, arg SaveDraftParams) (int64, error) {
+func (q *Queries) SaveDraft(ctx context.Context, arg SaveDraftParams) (Draft, error) {
 	row := q.db.QueryRowContext(ctx, saveDraft,
 		arg.Project,
 		arg.Kind,
@@ -370,10 +378,21 @@ func (q *Queries) SaveDraft(ctx context.Context, arg SaveDraftParams) (int64, er
 		arg.Updated,
 		arg.Source,
 		arg.Author,
+		arg.Version,
+		arg.Base,
 	)
-	var edit int64
-	err := row.Scan(&edit)
-	return edit, err
+	var i Draft
+	err := row.Scan(
+		&i.Project,
+		&i.Kind,
+		&i.Name,
+		&i.Edit,
+		&i.Source,
+		&i.Author,
+		&i.Updated,
+		&i.Version,
+	)
+	return i, err
 }
 
 const setSynced = `-- name: SetSynced :exec

@@ -114,6 +114,7 @@ type Draft struct {
 	Source  []byte
 	Author  string
 	Updated int64
+	Version sql.NullInt64
 }
 
 type Invitation struct {

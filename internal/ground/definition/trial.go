@@ -1,0 +1,72 @@
+package definition
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"beadle/internal/ground/db"
+	"beadle/internal/ground/fault"
+)
+
+// Trial is unpublished YAML that a run uses in place of its target, with what publishing would have stored
+// beside it. Its definition has no version.
+type Trial struct {
+	Source  string `json:"source,omitzero"`
+	Limited bool   `json:"limited,omitzero"`
+	Edition int64  `json:"edition,omitzero"`
+}
+
+// Try makes every check that publishing source as ref would, and publishes nothing. The change that it
+// returns audits the waivers that source brings.
+func (s *Store) Try(ctx context.Context, edit Edit, now *Catalog, ref Ref, source string) (Trial, db.Change, error) {
+	if ref.Version != 0 {
+		return Trial{}, nil, fault.New(fault.Invalid, "source takes the place of a version, so write the target as %s", ref.Latest())
+	}
+	def, problems := s.parseOne("source", ref, source)
+	if def == nil {
+		return Trial{}, nil, problems
+	}
+	edit.Renew = true
+	_, _, err := s.vet(ctx, edit, now, []*Definition{def}, problems)
+	def.Version = 0
+	return Trial{source, def.Limited, def.Edition}, func(ctx context.Context, tx db.Tx) error {
+		return auditWaivers(ctx, tx, edit.Project, def, now.latest[ref])
+	}, err
+}
+
+// With returns c with a trial in place of ref, and the trial's definition.
+func (s *Store) With(ctx context.Context, c *Catalog, ref Ref, trial Trial) (*Catalog, *Definition, error) {
+	def, problems := s.parseOne("source", ref, trial.Source)
+	if def == nil || def.Spec == nil {
+		return nil, nil, problems
+	}
+	def.Limited, def.Edition, def.doc = trial.Limited, trial.Edition, nil
+	with := newCatalog(c.Project, c.Revision, maps.Clone(c.latest))
+	with.latest[ref] = def
+	_, err := with.link(with.All(), s.fetcher(ctx, c.Project))
+	return with, def, err
+}
+
+// Review returns what is wrong with source as ref's next version, the editor's lack of rights included. It also
+// returns the catalog that would follow, unless source cannot be read or leads round in a circle.
+func (s *Store) Review(ctx context.Context, edit Edit, now *Catalog, ref Ref, source string) (*Catalog, Problems, error) {
+	def, problems := s.parseOne("draft", ref, source)
+	if def == nil {
+		return nil, problems, nil
+	}
+	edit.Renew = true
+	next, report, err := s.vet(ctx, edit, now, []*Definition{def}, problems)
+	found, ok := errors.AsType[Problems](err)
+	switch {
+	case err != nil && !ok:
+		return nil, nil, err
+	case fault.KindOf(err) == fault.Forbidden:
+		report.Warnings = slices.Concat(found, report.Warnings)
+	}
+	if def.Spec == nil || next.checkDepth() != nil {
+		next = nil
+	}
+	return next, report.Warnings, nil
+}
