@@ -100,6 +100,7 @@ func (s *Server) definitionRoutes() {
 		}, func(op *huma.Operation) { op.SkipValidateBody = true })
 
 	s.schemaRoute()
+	s.templateRoutes()
 
 	handle(s, call{"GET /definitions", "listDefinitions", "List definitions", auth.Read}, s.listDefinitions)
 

@@ -31,16 +31,19 @@ type Spec struct {
 	Description string          `json:"description,omitempty" form:"common,text" doc:"What the flow is for. An agent that has it as a tool is told this."`
 	Trigger     trigger.Trigger `json:"trigger,omitzero" form:"common" doc:"What starts it. Any flow can also be run by the API, by another flow, or as a tool."`
 	answer.Declared
-	Nodes       schema.Map[Node] `json:"nodes" doc:"By name. The nodes start and end are built in."`
-	Edges       []Edge           `json:"edges" min:"1" max:"5000" doc:"Each leads from one node to the next."`
-	Output      json.RawMessage  `json:"output,omitempty" doc:"A text or JSON template. By default, what reaches end."`
-	Budget      project.Limits   `json:"budget,omitzero" doc:"Holds beside the project's."`
-	HideContent bool             `json:"hide_content,omitempty" doc:"Keep only metadata in traces and logs."`
+	Nodes       schema.Map[Node]    `json:"nodes" doc:"By name. The nodes start and end are built in."`
+	Edges       []Edge              `json:"edges" min:"1" max:"5000" doc:"Each leads from one node to the next."`
+	Output      json.RawMessage     `json:"output,omitempty" doc:"A text or JSON template. By default, what reaches end."`
+	Budget      project.Limits      `json:"budget,omitzero" doc:"Holds beside the project's."`
+	HideContent bool                `json:"hide_content,omitempty" doc:"Keep only metadata in traces and logs."`
+	Layout      map[string]position `json:"layout,omitempty" form:"hidden" doc:"Where the canvas draws each node, as [x, y]. It never affects a run."`
 
 	nodes      map[string]*Node // with start and end
 	start, end *Node
 	body       *block // nil if the flow cannot be planned
 }
+
+type position [2]float64
 
 // Check implements [definition.Spec].
 func (f *Spec) Check(c *definition.Check) {

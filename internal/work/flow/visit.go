@@ -12,8 +12,11 @@ import (
 	"beadle/internal/ground/template"
 )
 
-// nodeKind is the kind of the step that records a whole node.
-const nodeKind = "node"
+// The kinds of the step that records a whole node, and of that which tells a debugger that one has begun.
+const (
+	nodeKind  = "node"
+	beginKind = "begin"
+)
 
 // visit is one attempt at one node.
 type visit struct {
@@ -126,6 +129,11 @@ func (v *visit) act(ctx context.Context, s run.Scope, step *run.Step) (r result,
 	}
 	if n.Input != nil || s.Request().Debug {
 		step.Input = v.in.Output
+	}
+	if s.Request().Debug {
+		if _, err := s.At(":begin").Note(ctx, beginKind, v.def.String(), func(*run.Step) error { return nil }); err != nil {
+			return r, err
+		}
 	}
 	limited := ctx
 	if timeout := time.Duration(n.Timeout); timeout > 0 {

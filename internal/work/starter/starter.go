@@ -2,10 +2,13 @@
 package starter
 
 import (
+	"bytes"
 	"cmp"
 	"embed"
 	"fmt"
 	"slices"
+
+	"go.yaml.in/yaml/v4"
 
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
@@ -14,21 +17,29 @@ import (
 //go:embed agents
 var agents embed.FS
 
-// Template is an agent, with all that it needs but a model.
+// Template is an agent or a flow, with all that it needs but a model.
 type Template struct {
-	Name, About string
-	// Try is a first message that shows it at work.
-	Try string
+	Kind  string `json:"kind" enum:"agent,flow"`
+	Name  string `json:"name"`
+	About string `json:"about"`
+	Try   string `json:"try" doc:"A first message that shows it at work."`
+}
+
+// Renamed returns the template's YAML with another name for its main definition.
+func (t Template) Renamed(source []byte, name string) []byte {
+	head := "kind: " + t.Kind + "\nname: "
+	written, _ := yaml.Marshal(name) // in quotes, if it would be read as a number
+	return bytes.Replace(source, []byte(head+t.Name+"\n"), append([]byte(head), written...), 1)
 }
 
 // Templates lists them. Each has a file of its name.
 var Templates = []Template{
-	{"support", "answers a shop's customers, with a persona, a tool and a guardrail", "Where is order A1?"},
-	{"classifier", "sorts a message into a category, as JSON", "I was charged twice this month."},
-	{"extractor", "reads an invoice, from text or an image, into JSON", "Invoice 118 from Example Ltd, 3 March 2026. Total: 240.50 EUR"},
-	{"librarian", "answers from your documents, with citations", "What do the documents say about returns?"},
-	{"digest", "a flow that summarises a long text part by part, and then as a whole", "The shop opens at nine. Returns take thirty days."},
-	{"assistant", "chats, reads attachments, and remembers each user", "What can you do?"},
+	{"agent", "support", "answers a shop's customers, with a persona, a tool and a guardrail", "Where is order A1?"},
+	{"agent", "classifier", "sorts a message into a category, as JSON", "I was charged twice this month."},
+	{"agent", "extractor", "reads an invoice, from text or an image, into JSON", "Invoice 118 from Example Ltd, 3 March 2026. Total: 240.50 EUR"},
+	{"agent", "librarian", "answers from your documents, with citations", "What do the documents say about returns?"},
+	{"flow", "digest", "a flow that summarises a long text part by part, and then as a whole", "The shop opens at nine. Returns take thirty days."},
+	{"agent", "assistant", "chats, reads attachments, and remembers each user", "What can you do?"},
 }
 
 // Find returns a template and its YAML.
@@ -45,9 +56,10 @@ func Find(name string) (Template, []byte, error) {
 
 // Provider is a first guess at a model definition.
 type Provider struct {
-	Name, Model, BaseURL string
-	// Secret is the environment variable that usually holds its key.
-	Secret string
+	Name    string `json:"name"`
+	Model   string `json:"model"`
+	BaseURL string `json:"base_url"`
+	Secret  string `json:"secret" doc:"The environment variable that usually holds its key."`
 }
 
 // Providers lists them. The first needs no key.

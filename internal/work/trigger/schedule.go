@@ -2,6 +2,7 @@ package trigger
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -40,11 +41,19 @@ const (
 	dueKey       = "scheduled_at"
 )
 
-func (s *Schedule) check(c *definition.Check) {
-	zone, err := time.LoadLocation(s.Timezone)
+// zoneNamed returns UTC with its error.
+func zoneNamed(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
 	if err != nil || zone == time.Local { // which may differ between nodes
-		c.At("timezone").Errorf("%.60q is not a known time zone; write an IANA name, such as Europe/Lisbon or UTC", s.Timezone)
-		zone = time.UTC
+		return time.UTC, fmt.Errorf("%.60q is not a known time zone; write an IANA name, such as Europe/Lisbon or UTC", name)
+	}
+	return zone, nil
+}
+
+func (s *Schedule) check(c *definition.Check) {
+	zone, err := zoneNamed(s.Timezone)
+	if err != nil {
+		c.At("timezone").Errorf("%v", err)
 	}
 	if s.timetable, err = parseTimetable(s.Cron, zone); err != nil {
 		c.At("cron").Errorf("%v", err)

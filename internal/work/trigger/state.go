@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -28,6 +29,23 @@ type Skipped struct {
 
 // shownTimes is how many of a schedule's next times are shown.
 const shownTimes = 5
+
+func (t *timetable) coming(now time.Time) (times []time.Time) {
+	for at := t.next(now); len(times) < shownTimes; at = t.next(at) {
+		times = append(times, at)
+	}
+	return times
+}
+
+// Preview returns the next times of a schedule that need not be published.
+func Preview(cron, timezone string) ([]time.Time, error) {
+	zone, unknown := zoneNamed(timezone)
+	t, err := parseTimetable(cron, zone)
+	if err = cmp.Or(unknown, err); err != nil {
+		return nil, fault.New(fault.Invalid, "%w", err)
+	}
+	return t.coming(time.Now()), nil
+}
 
 // StateOf describes the trigger of a flow's latest version.
 func StateOf(ctx context.Context, runs *run.Engine, project, flow string) (State, error) {
@@ -68,9 +86,7 @@ func (s *Schedule) state(ctx context.Context, runs *run.Engine, project, flow st
 	} else if err != nil {
 		return state, err
 	}
-	for at := s.timetable.next(now); len(state.Next) < shownTimes; at = s.timetable.next(at) {
-		state.Next = append(state.Next, at)
-	}
+	state.Next = s.timetable.coming(now)
 	if row.Skipped.Valid {
 		state.Skipped = &Skipped{db.Time(row.Skipped.Int64).In(s.timetable.zone), row.Reason}
 	}
