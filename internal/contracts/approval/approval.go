@@ -48,6 +48,14 @@ type Approval struct {
 	Expires   time.Time       `json:"expires,omitzero" required:"false"`
 	Decided   time.Time       `json:"decided,omitzero" required:"false"`
 	Answer
+	Origin
+}
+
+// Origin is where a request's run stands.
+type Origin struct {
+	Target string `json:"target" doc:"What the run is of, with its version."`
+	User   string `json:"user" doc:"The end user."`
+	Thread string `json:"thread"`
 }
 
 // Answer is what was decided, beside the status.

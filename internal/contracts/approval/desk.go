@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"beadle/internal/contracts/run"
@@ -24,11 +25,14 @@ type Desk struct {
 	Privy bool
 }
 
-func (d Desk) show(row query.Approval) Approval {
+func (d Desk) show(ctx context.Context, row query.Approval) (Approval, error) {
 	if d.Privy {
 		row, _ = unseal(d.Runs.Secrets, row) // which leaves it withheld if it fails
 	}
-	return describe(row)
+	approval := describe(row)
+	origin, err := d.Runs.DB.Read.GetOrigin(ctx, row.Run)
+	approval.Origin = Origin{origin.Target, origin.EndUser, origin.Thread}
+	return approval, err
 }
 
 // Editable is a definition whose arguments an approver may change.
@@ -46,7 +50,10 @@ type Vetter interface {
 // Get returns a request.
 func (d Desk) Get(ctx context.Context, project, approvalID string) (Approval, error) {
 	row, err := d.get(ctx, project, approvalID)
-	return d.show(row), err
+	if err != nil {
+		return Approval{}, err
+	}
+	return d.show(ctx, row)
 }
 
 func (d Desk) get(ctx context.Context, project, approvalID string) (query.Approval, error) {
@@ -59,6 +66,9 @@ func (d Desk) get(ctx context.Context, project, approvalID string) (query.Approv
 	}
 	return row, err
 }
+
+// Decided, in a [Filter], chooses all but the pending requests, with the last to be decided first.
+const Decided Status = "decided"
 
 // Filter chooses requests. Its zero fields choose all.
 type Filter struct {
@@ -73,6 +83,10 @@ func (d Desk) List(ctx context.Context, project string, f Filter, most int) ([]A
 	var rows []query.Approval
 	switch q, n := d.Runs.DB.Read, int64(most); {
 	case err != nil:
+	case f.Status == Decided && f.Run != "":
+		err = fault.New(fault.Invalid, "status=decided cannot be given together with run; leave out the status")
+	case f.Status == Decided:
+		rows, err = d.decided(ctx, project, f.After, n)
 	case f.Run != "":
 		rows, err = q.ListApprovalsOfRun(
 			ctx,
@@ -87,10 +101,22 @@ func (d Desk) List(ctx context.Context, project string, f Filter, most int) ([]A
 		rows, err = q.ListApprovals(ctx, project, f.After, n)
 	}
 	approvals := make([]Approval, len(rows))
-	for i, row := range rows {
-		approvals[i] = d.show(row)
+	for i := 0; err == nil && i < len(rows); i++ {
+		approvals[i], err = d.show(ctx, rows[i])
 	}
 	return approvals, err
+}
+
+func (d Desk) decided(ctx context.Context, project, after string, most int64) ([]query.Approval, error) {
+	page := query.ListDecidedParams{Project: project, Decided: math.MaxInt64, After: after, Most: most}
+	if after != "" {
+		last, err := d.get(ctx, project, after)
+		if err != nil {
+			return nil, err
+		}
+		page.Decided = last.Decided.Int64
+	}
+	return d.Runs.DB.Read.ListDecided(ctx, page)
 }
 
 // Decide approves or denies a pending request on behalf of the actor in ctx, and wakes its run.
@@ -197,5 +223,8 @@ func (d Desk) close(ctx context.Context, row query.Approval, status Status, answ
 		}
 		return audit.Record(ctx, tx, row.Project, "approval."+string(status), row.ID, detail)
 	})
-	return d.show(row), err
+	if err != nil {
+		return Approval{}, err
+	}
+	return d.show(ctx, row)
 }

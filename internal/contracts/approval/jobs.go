@@ -2,6 +2,7 @@ package approval
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -39,6 +40,9 @@ func Extension(net *egress.Guard) run.Extension {
 				if err != nil {
 					e.Log.WarnContext(ctx, "cannot tell the webhook of an approval",
 						"approval", job.Args.Approval, "attempt", job.Attempt, "error", err)
+					row, _ := d.get(ctx, job.Args.Project, job.Args.Approval) // the entry is of use without its run
+					e.Report(ctx, job.Args.Project, "settings/project", row.Run, fmt.Sprintf(
+						"the approvals webhook was not told of %s, on attempt %d of %d: %v", job.Args.Approval, job.Attempt, job.MaxAttempts, err))
 				}
 				return err
 			}))

@@ -11,6 +11,7 @@ import (
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
+	"beadle/internal/ground/id"
 	"beadle/internal/ground/schema"
 )
 
@@ -119,6 +120,9 @@ func (e *Engine) Retry(ctx context.Context, project, runID string) (*Watcher, er
 			return err
 		} else if revived == 0 {
 			return notFailed
+		}
+		if err := tx.VoidTally(ctx, project, id.Hour(runID)); err != nil { // which counts it as failed
+			return err
 		}
 		_, err := tx.AddStep(ctx, retry.row(runID, content))
 		return err

@@ -85,7 +85,7 @@ func (x *execution) commit() error {
 		if state, err = x.advance(ctx, tx, b); err != nil {
 			return err
 		}
-		return b.store(ctx, tx, x.row.ID)
+		return b.store(ctx, tx, x.row.Project, x.row.ID)
 	})
 	if err != nil {
 		return err
@@ -113,9 +113,12 @@ func (x *execution) advance(ctx context.Context, tx db.Tx, b batch) (state query
 	return tx.GetDisturbances(ctx, x.row.ID)
 }
 
-func (b batch) store(ctx context.Context, tx db.Tx, runID string) error {
+func (b batch) store(ctx context.Context, tx db.Tx, project, runID string) error {
 	for _, step := range b.steps {
 		added, err := tx.AddStep(ctx, step.row(runID, step.content))
+		if err == nil && added > 0 && (step.Status == Failed || step.Status == Unknown) {
+			err = step.logFailure(ctx, tx, project, runID)
+		}
 		for i := 0; err == nil && added > 0 && i < len(step.changes); i++ {
 			err = step.changes[i](ctx, tx)
 		}
@@ -156,7 +159,7 @@ func (x *execution) settle(end *Step, turn []byte) (Run, error) {
 			err = x.mayWait(ctx, tx)
 		}
 		if err == nil {
-			err = b.store(ctx, tx, row.ID)
+			err = b.store(ctx, tx, row.Project, row.ID)
 		}
 		for i := 0; err == nil && !waiting && x.extended.Load() && i < len(x.Extensions); i++ {
 			if ended := x.Extensions[i].Ended; ended != nil {

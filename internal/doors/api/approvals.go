@@ -6,6 +6,7 @@ import (
 
 	"beadle/internal/contracts/approval"
 	"beadle/internal/ground/auth"
+	"beadle/internal/work/history"
 )
 
 // Decision decides a request for approval.
@@ -22,7 +23,7 @@ type ApprovalID struct {
 
 type listApprovalsInput struct {
 	Page
-	Status string `query:"status" enum:"pending,approved,denied,expired,cancelled"`
+	Status string `query:"status" enum:"pending,approved,denied,expired,cancelled,decided" doc:"Decided is all but pending, with the last to be decided first."`
 	Run    string `query:"run" doc:"Only this run's."`
 }
 
@@ -48,6 +49,15 @@ func (s *Server) approvalRoutes() {
 	handle(s, call{"GET /approvals/{id}", "getApproval", "Get a request for approval", auth.Read},
 		func(ctx context.Context, by auth.Caller, in *ApprovalID) (*reply[approval.Approval], error) {
 			return answer(desk(by).Get(ctx, by.Project, in.ID))
+		})
+
+	handle(s, call{"GET /approvals/{id}/outside", "listOutside", "List the outside content that came before a request, latest first", auth.Read},
+		func(ctx context.Context, by auth.Caller, in *ApprovalID) (*reply[List[history.OutsideContent]], error) {
+			asked, err := desk(by).Get(ctx, by.Project, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			return whole(s.history(by).Outside(ctx, asked.Run, asked.Thread, asked.Created))
 		})
 
 	handle(s, call{"POST /approvals/{id}", "decide", "Approve or deny a request", auth.Approve},

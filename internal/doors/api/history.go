@@ -35,6 +35,13 @@ type listRunsInput struct {
 	Until  time.Time `query:"until" doc:"Only those that started before this time."`
 }
 
+type statsInput struct {
+	Target string    `query:"target" doc:"A kind, or KIND/NAME."`
+	Since  time.Time `query:"since" doc:"Rounded down to the hour. By default, 24 buckets before until."`
+	Until  time.Time `query:"until" doc:"Rounded up to the hour. By default, now."`
+	Bucket string    `query:"bucket" enum:"hour,day" default:"hour" doc:"Days are counted from since."`
+}
+
 func (s *Server) history(by auth.Caller) history.Reader {
 	return history.Reader{DB: s.Runs.DB, Project: by.Project}
 }
@@ -59,5 +66,17 @@ func (s *Server) historyRoutes() {
 	handle(s, call{"GET /threads", "listThreads", "List threads, latest activity first. A short page may still have a next", auth.Read},
 		func(ctx context.Context, by auth.Caller, in *Selection) (*reply[List[history.Thread]], error) {
 			return scanned(s.history(by).Threads(ctx, in.filter(), in.Limit))
+		})
+
+	handle(s, call{"GET /errors", "listErrors", "Read the project's error log, newest first", auth.Read},
+		func(ctx context.Context, by auth.Caller, in *Page) (*reply[List[history.ErrorEntry]], error) {
+			entries, err := s.history(by).Errors(ctx, in.Cursor, in.Limit+1)
+			return paged(*in, entries, func(e history.ErrorEntry) string { return e.ID }, err)
+		})
+
+	handle(s, call{"GET /stats", "getStats", "Count runs, errors, latency and spend, by time and by target", auth.Read},
+		func(ctx context.Context, by auth.Caller, in *statsInput) (*reply[history.Stats], error) {
+			period := history.Period{Since: in.Since, Until: in.Until, Daily: in.Bucket == "day"}
+			return answer(s.history(by).Stats(ctx, in.Target, period))
 		})
 }

@@ -52,7 +52,7 @@ func (r Reader) Run(ctx context.Context, runID string) (RunRecord, error) {
 	if err != nil {
 		return RunRecord{}, err
 	}
-	start, err := r.DB.Read.GetRequest(ctx, runID)
+	start, err := r.DB.Read.GetStepContent(ctx, runID, "start", 1)
 	if err != nil {
 		return RunRecord{}, err
 	}

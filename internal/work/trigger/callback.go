@@ -91,6 +91,12 @@ func (c courier) work(ctx context.Context, job *river.Job[callbackJob]) error {
 	if err != nil {
 		c.runs.Log.WarnContext(ctx, "cannot send a run to its callback",
 			"project", job.Args.Project, "run", job.Args.Run, "attempt", job.Attempt, "of", job.MaxAttempts, "error", err)
+		source := "callback"
+		if ended, err := c.runs.Get(ctx, job.Args.Project, job.Args.Run); err == nil {
+			source = ended.Target
+		}
+		c.runs.Report(ctx, job.Args.Project, source, job.Args.Run,
+			fmt.Sprintf("the callback was not delivered, on attempt %d of %d: %v", job.Attempt, job.MaxAttempts, err))
 	}
 	return err
 }

@@ -135,6 +135,7 @@ func (t tick) skip(ctx context.Context, reason string) error {
 	err := t.Runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error { return t.advance(ctx, tx, t.row.LastRun) })
 	if err == nil {
 		t.Runs.Log.InfoContext(ctx, "a scheduled run is skipped", "project", t.row.Project, "flow", t.row.Flow, "due", t.due, "reason", reason)
+		t.Runs.Report(ctx, t.row.Project, t.flow.String(), "", "the run for "+t.due.Format(time.RFC3339)+" was skipped: "+reason)
 	}
 	return err
 }

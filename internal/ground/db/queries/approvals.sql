@@ -41,3 +41,11 @@ DELETE FROM doubts WHERE project = $1 AND conversation = $2 AND tool = $3 AND re
 
 -- name: CountDoubts :one
 SELECT COUNT(*) FROM doubts WHERE project = $1 AND conversation = $2 AND tool = $3;
+
+-- name: ListDecided :many
+SELECT * FROM approvals
+WHERE project = @project AND decided <= CAST(@decided AS BIGINT) AND (decided < CAST(@decided AS BIGINT) OR id < @after)
+ORDER BY decided DESC, id DESC LIMIT CAST(@most AS BIGINT);
+
+-- name: GetOrigin :one
+SELECT target, end_user, thread FROM runs WHERE id = $1;

@@ -86,6 +86,3 @@ SELECT owner, ended FROM runs WHERE id = $1;
 -- Makes room for one more step.
 UPDATE runs SET status = 'waiting', ended = NULL, cancelled = FALSE, steps = steps + 1
 WHERE id = $1 AND status = 'failed' AND steps = $2;
-
--- name: GetRequest :one
-SELECT content FROM steps WHERE run = $1 AND path = 'start';

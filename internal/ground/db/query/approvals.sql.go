@@ -179,6 +179,23 @@ func (q *Queries) GetApproval(ctx context.Context, project string, iD string) (A
 	return i, err
 }
 
+const getOrigin = `-- name: GetOrigin :one
+SELECT target, end_user, thread FROM runs WHERE id = $1
+`
+
+type GetOriginRow struct {
+	Target  string
+	EndUser string
+	Thread  string
+}
+
+func (q *Queries) GetOrigin(ctx context.Context, id string) (GetOriginRow, error) {
+	row := q.db.QueryRowContext(ctx, getOrigin, id)
+	var i GetOriginRow
+	err := row.Scan(&i.Target, &i.EndUser, &i.Thread)
+	return i, err
+}
+
 const listApprovals = `-- name: ListApprovals :many
 SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note, form FROM approvals WHERE project = $1 AND id > $2
 ORDER BY id LIMIT CAST($3 AS BIGINT)
@@ -298,6 +315,63 @@ func (q *Queries) ListApprovalsOfRun(ctx context.Context, arg ListApprovalsOfRun
 		arg.Run,
 		arg.Project,
 		arg.Status,
+		arg.After,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Approval
+	for rows.Next() {
+		var i Approval
+		if err := rows.Scan(
+			&i.ID,
+			&i.Project,
+			&i.Run,
+			&i.Tool,
+			&i.Editable,
+			&i.Status,
+			&i.Created,
+			&i.Expires,
+			&i.Decided,
+			&i.DecidedBy,
+			&i.Reason,
+			&i.Arguments,
+			&i.Edited,
+			&i.Note,
+			&i.Form,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listDecided = `-- name: ListDecided :many
+SELECT id, project, run, tool, editable, status, created, expires, decided, decided_by, reason, arguments, edited, note, form FROM approvals
+WHERE project = $1 AND decided <= CAST($2 AS BIGINT) AND (decided < CAST($2 AS BIGINT) OR id < $3)
+ORDER BY decided DESC, id DESC LIMIT CAST($4 AS BIGINT)
+`
+
+type ListDecidedParams struct {
+	Project string
+	Decided int64
+	After   string
+	Most    int64
+}
+
+func (q *Queries) ListDecided(ctx context.Context, arg ListDecidedParams) ([]Approval, error) {
+	rows, err := q.db.QueryContext(ctx, listDecided,
+		arg.Project,
+		arg.Decided,
 		arg.After,
 		arg.Most,
 	)

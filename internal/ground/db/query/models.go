@@ -117,6 +117,17 @@ type Draft struct {
 	Version sql.NullInt64
 }
 
+type Failure struct {
+	Project string
+	ID      string
+	Created int64
+	Source  string
+	Run     string
+	Path    string
+	Attempt int64
+	Message []byte
+}
+
 type Invitation struct {
 	ID      string
 	Project string

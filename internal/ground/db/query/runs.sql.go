@@ -256,17 +256,6 @@ func (q *Queries) GetOwner(ctx context.Context, id string) (GetOwnerRow, error) 
 	return i, err
 }
 
-const getRequest = `-- name: GetRequest :one
-SELECT content FROM steps WHERE run = $1 AND path = 'start'
-`
-
-func (q *Queries) GetRequest(ctx context.Context, run string) ([]byte, error) {
-	row := q.db.QueryRowContext(ctx, getRequest, run)
-	var content []byte
-	err := row.Scan(&content)
-	return content, err
-}
-
 const getRun = `-- name: GetRun :one
 SELECT runs.id, runs.project, runs.parent, runs.root, runs.target, runs.revision, runs.thread, runs.position, runs.end_user, runs.idempotency_key, runs.status, runs.cancelled, runs.owner, runs.epoch, runs.signals, runs.steps, runs.input_tokens, runs.output_tokens, runs.cost, runs.created, runs.ended, runs.test, steps.content FROM runs
 LEFT JOIN steps ON steps.run = runs.id AND steps.path = 'end' AND steps.seq = runs.steps

@@ -1,0 +1,29 @@
+package apptest
+
+import (
+	"database/sql"
+	_ "embed"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+//go:embed runs.sql
+var madeRuns string
+
+// Fill adds n runs that have ended, as runs.sql describes them, to a database that a node has made.
+func (d Database) Fill(t testing.TB, n int) {
+	t.Helper()
+	driver, address, bytes := "pgx", d.URL, "BYTEA"
+	if d.URL == "" {
+		driver, address, bytes = "sqlite", "file:"+filepath.Join(d.Dir, "beadle.db")+"?_pragma=busy_timeout(10000)", "BLOB"
+	}
+	pool, err := sql.Open(driver, address)
+	check(t, err)
+	defer pool.Close()
+	script := strings.NewReplacer(":COUNT", strconv.Itoa(n), ":NOW", strconv.FormatInt(time.Now().UnixMilli(), 10), ":BYTES", bytes).Replace(madeRuns)
+	_, err = pool.ExecContext(t.Context(), script)
+	check(t, err)
+}
