@@ -13,10 +13,10 @@ import (
 
 type runRecord struct {
 	apptest.Run
-	Input          json.RawMessage
-	Files          []struct{ Name, Type string }
-	Test, Abridged bool
-	Via, Caller    string
+	Input                 json.RawMessage
+	Files                 []struct{ Name, Type string }
+	Test, Draft, Abridged bool
+	Via, Caller           string
 }
 
 func (w world) listed(query string) []runRecord {
@@ -86,6 +86,9 @@ func TestRunsAreFilteredAndSearched(t *testing.T) {
 		equal(t, "the listed run", w.listed("user=u1")[0], got)
 		equal(t, "its request", []string{string(got.Input), got.Files[0].Name, got.Via}, []string{`"Grüße, \"ÉMILE\""`, "note.txt", "api"})
 		equal(t, "a tool's test", w.listed("status=failed")[0].Test, true)
+		draft := w.Run(object{"target": "agent/support2", "input": "hi", "source": "{kind: agent, name: support2, model: main}"})
+		w.lists(t, "target=agent/support2&test=true", draft)
+		equal(t, "drafts", []bool{w.listed("")[0].Draft, got.Draft}, []bool{true, false})
 		w.Do("GET /api/v1/runs?target=a/b/c", nil).Refused(http.StatusUnprocessableEntity, "agent/support")
 		w.Do("GET /api/v1/runs?user=%00", nil).Refused(http.StatusUnprocessableEntity, "user")
 		gate.Open()

@@ -21,7 +21,7 @@ var errDuplicate = errors.New("the idempotency key has been used")
 // Start makes a run, and returns once it is on disk. It is the one way in, for every door.
 // The run goes on whatever becomes of ctx.
 func (e *Engine) Start(ctx context.Context, req Request) (*Watcher, error) {
-	test := req.Simulate || req.Node != "" // before a tool's test is admitted as real
+	test := req.Simulate || req.Node != "" || req.Source != "" // before a tool's test is admitted as real
 	catalog, target, err := e.admit(ctx, &req)
 	if err != nil {
 		return e.refuse(ctx, &req, err)
