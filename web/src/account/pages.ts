@@ -1,0 +1,3 @@
+import { page } from "@/shell/root";
+
+export const accountPages = [page("/", () => import("./Home"))] as const;

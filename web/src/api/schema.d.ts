@@ -1,0 +1,5194 @@
+// Made by "npm run types". Do not edit.
+export interface paths {
+    "/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Publish definitions: all of them, or none */
+        post: operations["apply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List requests for approval, oldest first */
+        get: operations["listApprovals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/approvals/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a request for approval */
+        get: operations["getApproval"];
+        put?: never;
+        /** Approve or deny a request */
+        post: operations["decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List who changed what, newest first */
+        get: operations["listAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/batches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List batches, newest first */
+        get: operations["listBatches"];
+        put?: never;
+        /** Run a target over every row of a CSV file or sheet */
+        post: operations["createBatch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/batches/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a batch's progress and usage */
+        get: operations["getBatch"];
+        put?: never;
+        post?: never;
+        /** Delete a batch that has ended, with its rows and results */
+        delete: operations["deleteBatch"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/batches/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel the rows that have not ended */
+        post: operations["cancelBatch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/batches/{id}/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a batch's results as they stand */
+        get: operations["getBatchResults"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/batches/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try the failed rows again, where that repeats no change */
+        post: operations["retryBatch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/batches/{id}/rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a batch's rows, in the file's order */
+        get: operations["listBatchRows"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cron": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the next times at which a schedule would be due */
+        get: operations["previewCron"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/definitions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List definitions */
+        get: operations["listDefinitions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/definitions/{kind}/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a definition */
+        get: operations["getDefinition"];
+        put?: never;
+        post?: never;
+        /** Delete a definition that nothing uses */
+        delete: operations["deleteDefinition"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/definitions/{kind}/{name}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Compare two versions */
+        get: operations["diffVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/definitions/{kind}/{name}/draft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a draft */
+        get: operations["getDraft"];
+        /** Save a draft, which runs do not see */
+        put: operations["saveDraft"];
+        post?: never;
+        /** Discard a draft */
+        delete: operations["discardDraft"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/definitions/{kind}/{name}/draft/publish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Publish a draft */
+        post: operations["publishDraft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/definitions/{kind}/{name}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a definition's versions */
+        get: operations["listVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/end-users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the end users who have fields or memories */
+        get: operations["listEndUsers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/end-users/{user}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an end user's fields and memories */
+        get: operations["getProfile"];
+        put?: never;
+        post?: never;
+        /** Erase an end user's fields and memories */
+        delete: operations["eraseProfile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/end-users/{user}/fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Replace an end user's fields */
+        put: operations["setFields"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Set some of an end user's fields; null removes one */
+        patch: operations["mergeFields"];
+        trace?: never;
+    };
+    "/end-users/{user}/memories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a memory of an end user */
+        post: operations["addMemory"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/end-users/{user}/memories/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Correct a memory, which clears its outside mark */
+        put: operations["correctMemory"];
+        post?: never;
+        /** Delete a memory */
+        delete: operations["deleteMemory"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the latest version of every definition */
+        get: operations["export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/flows/{name}/trigger": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a hook's path, or a schedule's next times and last run */
+        get: operations["getTrigger"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List open invitations */
+        get: operations["listInvitations"];
+        put?: never;
+        /** Make an invitation, whose token is shown once */
+        post: operations["invite"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/invitations/look-up": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Describe the invitation of a token, and leave it open */
+        post: operations["lookUpInvitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/invitations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke an invitation */
+        delete: operations["revokeInvitation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List API keys */
+        get: operations["listKeys"];
+        put?: never;
+        /** Make an API key, which is shown once */
+        post: operations["createKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/keys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke an API key */
+        delete: operations["revokeKey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count a knowledge base's documents, and show its progress */
+        get: operations["getKnowledge"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge/{name}/documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List documents by name, each with its status */
+        get: operations["listDocuments"];
+        put?: never;
+        /** Add or replace documents */
+        post: operations["addDocuments"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge/{name}/documents/{document}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a document's status and text, whatever its access list */
+        get: operations["getDocument"];
+        put?: never;
+        post?: never;
+        /** Delete a document */
+        delete: operations["deleteDocument"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge/{name}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show the chunks that documents would become */
+        post: operations["previewChunks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge/{name}/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read a base's sources again, in the background */
+        post: operations["refreshKnowledge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge/{name}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find passages */
+        post: operations["search"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge/{name}/tables/{table}/rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a table's rows */
+        get: operations["listRows"];
+        put?: never;
+        /** Add a row */
+        post: operations["addRow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge/{name}/tables/{table}/rows/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Replace a row */
+        put: operations["replaceRow"];
+        post?: never;
+        /** Delete a row */
+        delete: operations["deleteRow"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe the caller */
+        get: operations["getMe"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/me/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change your password, and end your other sessions */
+        put: operations["changePassword"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/me/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Accept an invitation while signed in */
+        post: operations["acceptInvitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the project's members */
+        get: operations["listMembers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/members/{email}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change a member's role */
+        put: operations["setRole"];
+        post?: never;
+        /** Remove a member, and revoke their keys */
+        delete: operations["removeMember"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/models/{name}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask a model small questions, and say what is wrong */
+        post: operations["testModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/oidc/callback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Finish signing in at the identity provider */
+        get: operations["finishOIDC"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/oidc/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Send a browser to sign in at the identity provider */
+        get: operations["startOIDC"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the project's pause switch */
+        get: operations["getPause"];
+        /** Stop every model call and tool in the project, or allow them again */
+        put: operations["setPause"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the caller's projects */
+        get: operations["listProjects"];
+        put?: never;
+        /** Make a project (admin key, or a signed-in owner of default) */
+        post: operations["createProject"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a first guess at a model for each provider */
+        get: operations["listProviders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List runs, newest first. A short page may still have a next */
+        get: operations["listRuns"];
+        put?: never;
+        /** Start a run */
+        post: operations["startRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a run */
+        get: operations["getRun"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel a run */
+        post: operations["cancelRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Stream a run's whole trace, then what follows */
+        get: operations["watchRun"];
+        put?: never;
+        /** Post an event for a flow's wait node */
+        post: operations["postEvent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/follow-ups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get questions that may follow the answer of an agent or a chat flow */
+        post: operations["suggestFollowUps"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a flow's failed run go on from where it failed */
+        post: operations["retryRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/schema": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the JSON Schema of definitions */
+        get: operations["getSchema"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/secrets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List secrets, without their values */
+        get: operations["listSecrets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/secrets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Store a secret, which is never shown again */
+        put: operations["setSecret"];
+        post?: never;
+        /** Delete a secret that nothing uses */
+        delete: operations["deleteSecret"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sign in by password */
+        post: operations["signIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sessions/current": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Sign out */
+        delete: operations["signOut"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/setup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whether the server needs its first user */
+        get: operations["getSetup"];
+        put?: never;
+        /** Make the first user, who owns the project default, and sign in */
+        post: operations["setUp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sign-up": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Accept an invitation by making an account */
+        post: operations["signUp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the agents and flows to start from */
+        get: operations["listTemplates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/templates/{template}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Publish a template under a new name, with what it needs */
+        post: operations["useTemplate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/threads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List threads, latest activity first. A short page may still have a next */
+        get: operations["listThreads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a user (admin key only) */
+        post: operations["createUser"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/users/{email}/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Reset a user's password (admin key only) */
+        put: operations["resetPassword"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        Acceptance: {
+            /** @description The invitation's token. */
+            invitation: string;
+        };
+        Approval: {
+            /** @description Exactly what the tool will get, with hidden values masked. */
+            arguments: unknown;
+            /** Format: date-time */
+            created: string;
+            /** Format: date-time */
+            decided?: string;
+            decided_by?: string;
+            /** @description The approver may change the arguments. */
+            editable: boolean;
+            edited_arguments?: unknown;
+            /** Format: date-time */
+            expires?: string;
+            /** @description If a flow asks for input, the JSON Schema of the arguments to approve with. */
+            form?: unknown;
+            id: string;
+            /** @description For the model. */
+            note?: string;
+            reason: string;
+            run: string;
+            /** @enum {string} */
+            status: "pending" | "approved" | "denied" | "expired" | "cancelled";
+            tool: string;
+            /**
+             * Format: int64
+             * @description The version of the tool that runs if this is approved.
+             */
+            version: number;
+            /** @description Because of hide_content, only those who may approve see the arguments, reason and answer. */
+            withheld?: boolean;
+        };
+        Attachment: {
+            name: string;
+            /** Format: int64 */
+            size: number;
+            type: string;
+        };
+        Batch: {
+            counts: components["schemas"]["Counts"];
+            /** Format: date-time */
+            created: string;
+            creator: string;
+            /** Format: date-time */
+            ended?: string;
+            file: string;
+            id: string;
+            /** Format: int64 */
+            rows: number;
+            /**
+             * @description It is done once every row has ended, even if some failed.
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "paused" | "done" | "cancelled";
+            /** @description What runs, with its version. */
+            target: string;
+            test?: boolean;
+            usage: components["schemas"]["Usage"];
+        };
+        Cells: {
+            /** @description The row's value in each column. */
+            cells: {
+                [key: string]: unknown;
+            } | null;
+        };
+        Change: {
+            /** @enum {string} */
+            action: "created" | "updated" | "unchanged";
+            /** @description A unified diff of the YAML. */
+            diff?: string;
+            kind: string;
+            name: string;
+            /** Format: int64 */
+            version: number;
+        };
+        Chunk: {
+            heading?: string;
+            /** Format: int64 */
+            page?: number;
+            text: string;
+        };
+        Citation: {
+            /** @description The answer refers to it. Otherwise the model was only shown it. */
+            cited: boolean;
+            document: string;
+            knowledge: string;
+            /** Format: int64 */
+            number: number;
+            /** Format: int64 */
+            page?: number;
+            passage: string;
+            row?: string;
+        };
+        Counts: {
+            /** Format: int64 */
+            cancelled: number;
+            /** Format: int64 */
+            done: number;
+            /** Format: int64 */
+            failed: number;
+            /** Format: int64 */
+            pending: number;
+            /** Format: int64 */
+            running: number;
+            /** Format: int64 */
+            waiting: number;
+        };
+        Decision: {
+            /** @description With approve, all the arguments to run with. Hidden and bound ones keep their values. */
+            arguments?: unknown;
+            /** @enum {string} */
+            decision: "approve" | "deny";
+            /** @description For the model. */
+            note?: string;
+        };
+        Definition: {
+            /**
+             * Format: int64
+             * @description For an agent, the version of Beadle's own instructions when it was published.
+             */
+            base_instructions?: number;
+            /** @description For a tool, the most that a call can do, and why. */
+            effect?: components["schemas"]["Effect"];
+            kind: string;
+            name: string;
+            /** @description The YAML as it was written. */
+            source: string;
+            /** @description The same as JSON. */
+            spec: unknown;
+            /** @description The versions in force that refer to it. */
+            used_by: string[] | null;
+            /** @description What it refers to. A version after @ is a pin. */
+            uses: string[] | null;
+            /** Format: int64 */
+            version: number;
+        };
+        Diff: {
+            /** @description A unified diff of the YAML. Empty if they are the same. */
+            diff: string;
+        };
+        Document: {
+            /**
+             * Format: int64
+             * @description How many are searchable. For a table, its rows.
+             */
+            chunks: number;
+            error?: string;
+            name: string;
+            /**
+             * Format: int64
+             * @description In percent.
+             */
+            progress: number;
+            /** Format: int64 */
+            size: number;
+            /** @description The folder or site that it came from. */
+            source?: string;
+            /** @enum {string} */
+            status: "pending" | "ready" | "failed";
+            /** @description The upload was the same as the last, and so was skipped. */
+            unchanged?: boolean;
+            /** Format: date-time */
+            updated: string;
+            warning?: string;
+        };
+        Documents: {
+            documents: components["schemas"]["NewDocument"][] | null;
+        };
+        DraftState: {
+            author: string;
+            /** @description Against the latest version. */
+            diff: string;
+            /**
+             * Format: int64
+             * @description Rises with each save. Send it back as base to avoid overwriting another's.
+             */
+            edit: number;
+            /** @description For a tool that can be read, the most that a call can do, and why. */
+            effect?: components["schemas"]["Effect"];
+            /**
+             * Format: int64
+             * @description The published version now. Zero if there is none.
+             */
+            latest: number;
+            problems: components["schemas"]["Problem"][] | null;
+            source: string;
+            /** Format: date-time */
+            updated: string;
+            /**
+             * Format: int64
+             * @description The published version that the text started from, if a save gave it.
+             */
+            version?: number | null;
+        };
+        Effect: {
+            changes_data: boolean;
+            deletes: boolean;
+            why: string;
+        };
+        EndUser: {
+            id: string;
+            /**
+             * Format: int64
+             * @description How many they have.
+             */
+            memories: number;
+            /** Format: date-time */
+            updated: string;
+        };
+        Entry: {
+            /** @description What they did, such as secret.set. */
+            action: string;
+            /** @description Who acted, such as user/EMAIL or key/NAME. */
+            actor: string;
+            detail: string;
+            id: string;
+            /** @description What it was done to. */
+            subject: string;
+            /** Format: date-time */
+            time: string;
+        };
+        Event: {
+            error?: string;
+            run?: components["schemas"]["Run"];
+            step?: components["schemas"]["Step"];
+            text?: string;
+            /** @enum {string} */
+            type: "start" | "step" | "text" | "reset" | "error" | "end";
+        };
+        EventInputBody: {
+            /** @description Any value, which becomes that node's output. */
+            data?: unknown;
+            /** @description As a wait node has it. */
+            name: string;
+        };
+        Failure: {
+            /** @description The cause, and what to try next. */
+            detail: string;
+            /** @description For definitions, each problem and where it is. */
+            errors?: components["schemas"]["Problem"][] | null;
+            /** Format: int64 */
+            status: number;
+            title: string;
+            type: string;
+        };
+        File: {
+            /** @description A file is judged by its content. This can give a text's charset. */
+            content_type?: string;
+            /** @description The file in base64. */
+            file_content?: string;
+            file_name?: string;
+            /** @description For a flow: where its trigger's connection has the file. */
+            file_path?: string;
+            /** @description The file as text. */
+            text?: string;
+        };
+        Fitness: {
+            answer: string;
+            /** @description What it was tested as: chat, embedding or reranker. */
+            as: string;
+            calls_tools: boolean;
+            /** @description The provider reports usage. Otherwise Beadle estimates it. */
+            counts_tokens: boolean;
+            /**
+             * Format: int64
+             * @description The length of an embedder's vectors.
+             */
+            dimensions?: number;
+            /**
+             * Format: int64
+             * @description How long the answer took.
+             */
+            milliseconds: number;
+            /**
+             * Format: float
+             * @description An embedder's or reranker's score for a passage that answers a question.
+             */
+            related?: number;
+            /** @description Why a request with a tool failed. */
+            tools_error?: string;
+            /**
+             * Format: float
+             * @description Its score for one that does not.
+             */
+            unrelated?: number;
+        };
+        FromTemplate: {
+            kind: string;
+            name: string;
+        };
+        Invitation: {
+            email: string;
+            /** Format: date-time */
+            expires: string;
+            id: string;
+            /** @description The console's page that accepts the token. It too is shown once. */
+            link?: string;
+            role: string;
+            /** @description Shown only when the invitation is made. Send it to that person. */
+            token?: string;
+        };
+        InvitationRequest: {
+            email: string;
+            /**
+             * Format: date-time
+             * @description By default in 7 days, and at most in 30.
+             */
+            expires?: string;
+            /**
+             * @description By default, viewer.
+             * @enum {string}
+             */
+            role?: "viewer" | "builder" | "admin" | "owner";
+        };
+        Key: {
+            /** Format: date-time */
+            created: string;
+            /** Format: date-time */
+            expires?: string;
+            id: string;
+            /** @description Shown only when the key is made. */
+            key?: string;
+            /** @description The user whose present role bounds the key. */
+            maker?: string;
+            name: string;
+            scopes: string[] | null;
+        };
+        KeyRequest: {
+            /**
+             * Format: date-time
+             * @description By default, never. It is cut to the expiry of the key that asks.
+             */
+            expires?: string;
+            /** @description Says in records who acted. */
+            name: string;
+            /** @description By default, read and run. */
+            scopes?: ("read" | "run-reads" | "run" | "approve" | "build" | "admin" | "own")[] | null;
+        };
+        ListApproval: {
+            items: components["schemas"]["Approval"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListBatch: {
+            items: components["schemas"]["Batch"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListDefinition: {
+            items: components["schemas"]["Definition"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListDocument: {
+            items: components["schemas"]["Document"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListEndUser: {
+            items: components["schemas"]["EndUser"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListEntry: {
+            items: components["schemas"]["Entry"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListInvitation: {
+            items: components["schemas"]["Invitation"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListKey: {
+            items: components["schemas"]["Key"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListMember: {
+            items: components["schemas"]["Member"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListPassage: {
+            items: components["schemas"]["Passage"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListPreview: {
+            items: components["schemas"]["Preview"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListProject: {
+            items: components["schemas"]["Project"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListProvider: {
+            items: components["schemas"]["Provider"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListRow: {
+            items: components["schemas"]["Row"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListRunRecord: {
+            items: components["schemas"]["RunRecord"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListSecret: {
+            items: components["schemas"]["Secret"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListString: {
+            items: string[];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListSummary: {
+            items: components["schemas"]["Summary"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListTableRow: {
+            items: components["schemas"]["TableRow"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListTemplate: {
+            items: components["schemas"]["Template"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListThread: {
+            items: components["schemas"]["Thread"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListTime: {
+            items: string[];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListVersion: {
+            items: components["schemas"]["Version"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        Me: {
+            /** @description Whether the caller may make a project. */
+            create_projects: boolean;
+            /** @description False for an API key, and for a user who only signs in at the identity provider. */
+            has_password: boolean;
+            /** @description As the audit log gives it. */
+            name: string;
+            /** @description Empty if the user is not a member of the project that was named. */
+            project: string;
+            scopes: string[];
+            /** @description Absent for an API key. */
+            user?: components["schemas"]["User"];
+        };
+        Member: {
+            email: string;
+            name: string;
+            role: string;
+            /** @description The operator or the identity provider vouches for the email. */
+            verified: boolean;
+        };
+        MemberString: {
+            Key: string;
+            Value: string;
+        };
+        Memory: {
+            id: string;
+            /** @description An agent saved it with outside content in sight, and no person has corrected it. */
+            outside: boolean;
+            text: string;
+            /** Format: date-time */
+            updated: string;
+        };
+        MemoryText: {
+            text: string;
+        };
+        NewBatch: {
+            /**
+             * Format: int64
+             * @description How many rows run at once, up to 64. By default, 8.
+             */
+            concurrency?: number;
+            /** @description Yes to a tool's changes, for every row. */
+            confirm?: boolean;
+            /** @description The file's decimal mark: point or comma. The other may then group thousands. */
+            decimal?: string;
+            /** @description A CSV, TSV, XLSX or XLS file in base64. */
+            file_content: string;
+            file_name?: string;
+            /** @description Each row's input, with {{COLUMN}} for its cells. Not for a tool. */
+            input?: string;
+            /** @description The column for an input or a variable whose name is not the column's. */
+            map?: {
+                [key: string]: string;
+            };
+            /** @description Needed if the file has several. */
+            sheet?: string;
+            /** @description agent/NAME, flow/NAME, prompt/NAME or tool/NAME, with @3 to pin a version. */
+            target: string;
+            /** @description Simulate changes. Reads are real. */
+            test?: boolean;
+            /** @description The rows are your own data, not outside content. */
+            trusted?: boolean;
+            /** @description The end user's id, for all rows. */
+            user?: string;
+            /** @description Values for {{variables.NAME}} that all rows share. */
+            variables?: {
+                [key: string]: unknown;
+            };
+        };
+        NewDocument: {
+            /** @description The users and groups who may read it. By default, everyone. */
+            acl?: string[] | null;
+            /** @description A file in base64, in place of text. */
+            file_content?: string;
+            /** @description An object, to filter by. */
+            metadata?: unknown;
+            name: string;
+            /** @description Words to filter by. */
+            tags?: string[] | null;
+            /** @description Plain text or Markdown. */
+            text?: string;
+        };
+        NewUser: {
+            email: string;
+            name?: string;
+            /** @description Without one, the user signs in through the identity provider. */
+            password?: string;
+            /** @description Where the user has that role. By default, default. */
+            project?: string;
+            /**
+             * @description By default, viewer.
+             * @enum {string}
+             */
+            role?: "viewer" | "builder" | "admin" | "owner";
+        };
+        Offer: {
+            email: string;
+            /** @description The person accepts by signing in, not by signing up. */
+            has_account: boolean;
+            project: string;
+            role: string;
+        };
+        Passage: {
+            /** @description Its name. */
+            document: string;
+            heading?: string;
+            knowledge: string;
+            metadata?: unknown;
+            /** Format: int64 */
+            page?: number;
+            /** @description The row's id, if the document is a table. */
+            row?: string;
+            /**
+             * Format: double
+             * @description From 0 to 1. It orders the results of one search.
+             */
+            score: number;
+            text: string;
+            title?: string;
+        };
+        PasswordChange: {
+            /** @description Needed if the account has a password. */
+            current?: string;
+            password: string;
+        };
+        PasswordReset: {
+            password: string;
+        };
+        Pause: {
+            paused: boolean;
+        };
+        Preview: {
+            chunks: components["schemas"]["Chunk"][] | null;
+            name: string;
+        };
+        Problem: {
+            field?: string;
+            file: string;
+            /** Format: int64 */
+            line: number;
+            message: string;
+            /** @description The same field, as its keys and list indexes. */
+            path?: string[] | null;
+            /** @description A warning does not stop publication. */
+            warning?: boolean;
+        };
+        Profile: {
+            /** @description An object. */
+            fields: unknown;
+            /** @description Oldest first, by when each was last written. */
+            memories: components["schemas"]["Memory"][];
+        };
+        Project: {
+            id: string;
+            /** @description A first owner's key, shown only when the operator makes the project. */
+            key?: string;
+            /** @description The role of the user who is signed in. */
+            role?: string;
+        };
+        ProjectRequest: {
+            /** @description Up to 40 lower-case letters, digits and hyphens, a letter first. */
+            id: string;
+        };
+        Provider: {
+            base_url: string;
+            model: string;
+            name: string;
+            /** @description The environment variable that usually holds its key. */
+            secret: string;
+        };
+        Report: {
+            items: components["schemas"]["Change"][] | null;
+            warnings?: components["schemas"]["Problem"][] | null;
+        };
+        RoleRequest: {
+            /** @enum {string} */
+            role: "viewer" | "builder" | "admin" | "owner";
+        };
+        Row: {
+            /** @description Only for the batch's creator. */
+            cells?: components["schemas"]["MemberString"][] | null;
+            /** @description On a row that is done, a warning about its output. */
+            error: string;
+            /**
+             * Format: int64
+             * @description From 1, not counting the header or empty rows.
+             */
+            number: number;
+            /** @description Null until the row is done. */
+            output: unknown;
+            /** @description Its latest run, if it has one. */
+            run: string;
+            /** @enum {string} */
+            status: "pending" | "running" | "waiting" | "done" | "failed" | "cancelled";
+            /** @description The output and the error are only for the batch's creator. */
+            withheld?: boolean;
+        };
+        Run: {
+            /** @description The guardrail that stopped the input or the answer. The output is its message. */
+            blocked?: string;
+            /** @description The passages that the answer refers to as [1], or else all that were found for it. */
+            citations?: components["schemas"]["Citation"][] | null;
+            /** Format: date-time */
+            created: string;
+            /** Format: date-time */
+            ended?: string;
+            error: string;
+            id: string;
+            /** @description Text, or any JSON value. Null until the run is done. */
+            output: unknown;
+            /** @description The run that this one follows from. */
+            parent?: string;
+            /** @enum {string} */
+            status: "running" | "waiting" | "done" | "failed" | "cancelled";
+            /** @description What ran, with its version. */
+            target: string;
+            thread: string;
+            /** @description The model stopped at its output limit. */
+            truncated?: boolean;
+            usage: components["schemas"]["Usage"];
+            user?: string;
+            /** @description The output is not kept, because of hide_content. */
+            withheld?: boolean;
+        };
+        RunRecord: {
+            /** @description A list has left out its citations, or cut a long value to the start of its text. */
+            abridged?: boolean;
+            /** @description The guardrail that stopped the input or the answer. The output is its message. */
+            blocked?: string;
+            /** @description The member or key that started it. */
+            caller: string;
+            /** @description The passages that the answer refers to as [1], or else all that were found for it. */
+            citations?: components["schemas"]["Citation"][] | null;
+            /** Format: date-time */
+            created: string;
+            /** @description It ran a source that was not published. */
+            draft: boolean;
+            /** Format: date-time */
+            ended?: string;
+            error: string;
+            files?: components["schemas"]["Attachment"][] | null;
+            id: string;
+            /** @description Null if there was none, or if hide_content withholds it. */
+            input: unknown;
+            /** @description Text, or any JSON value. Null until the run is done. */
+            output: unknown;
+            /** @description The run that this one follows from. */
+            parent?: string;
+            /** @enum {string} */
+            status: "running" | "waiting" | "done" | "failed" | "cancelled";
+            /** @description What ran, with its version. */
+            target: string;
+            /** @description It was started as a test. */
+            test: boolean;
+            thread: string;
+            /** @description The model stopped at its output limit. */
+            truncated?: boolean;
+            usage: components["schemas"]["Usage"];
+            user?: string;
+            /** @description The door that it came through, such as api, hook or schedule. */
+            via: string;
+            /** @description The output is not kept, because of hide_content. */
+            withheld?: boolean;
+        };
+        RunRequest: {
+            /** @description Yes to the changes of a tool's test. */
+            confirm?: boolean;
+            /** @description Add each agent's configuration, and each node's input, to the trace. */
+            debug?: boolean;
+            /** @description Documents and images, for an agent, a flow or a prompt. */
+            files?: components["schemas"]["File"][] | null;
+            /** @description The end user's groups. */
+            groups?: string[] | null;
+            /** @description Text, or an object for a tool. A flow takes any value. */
+            input?: unknown;
+            /** @description Values for {{metadata.NAME}}. */
+            metadata?: {
+                [key: string]: unknown;
+            } | null;
+            /** @description Try this one node of a flow, as a test. */
+            node?: string;
+            /** @description The state that the node finds. */
+            sample?: components["schemas"]["Sample"];
+            /** @description Text that an agent knows for this turn only. */
+            short_term_memory?: string;
+            /** @description YAML of the target, to run as a test in place of its published version. */
+            source?: string;
+            /** @description Answer with the run's events. */
+            stream?: boolean;
+            /** @description agent/NAME, flow/NAME, prompt/NAME or tool/NAME, with @3 to pin a version. */
+            target: string;
+            /** @description An agent's changes are simulated. A tool's are real, and need confirm. */
+            test?: boolean;
+            /** @description Any id that you pick. An agent's run without one starts a new thread. */
+            thread?: string;
+            /** @description The end user's id. */
+            user?: string;
+            /** @description Values for {{variables.NAME}}. */
+            variables?: {
+                [key: string]: unknown;
+            } | null;
+            /** @description With false, the answer comes at once. */
+            wait?: boolean;
+        };
+        Sample: {
+            args?: unknown;
+            context?: {
+                [key: string]: unknown;
+            };
+            error?: unknown;
+            item?: unknown;
+            /** @description The outputs of earlier nodes, by name. */
+            nodes?: {
+                [key: string]: unknown;
+            };
+            scratchpad?: {
+                [key: string]: unknown;
+            };
+        };
+        SaveDraftInputBody: {
+            /**
+             * Format: int64
+             * @description The edit that this one replaces. Without it or version, any is replaced.
+             */
+            base?: number;
+            /** @description YAML, which need not be valid yet. */
+            source: string;
+            /**
+             * Format: int64
+             * @description The published version that the text started from; 0 for a new definition. With this and no base, there must be no draft yet.
+             */
+            version?: number;
+        };
+        Secret: {
+            /** @description Where it may be sent. Empty allows any host. */
+            hosts: string[] | null;
+            name: string;
+            /** Format: date-time */
+            updated: string;
+        };
+        SecretValue: {
+            /** @description The only hosts that it may be sent to, such as *.example.com. Left out, the limit stays as it was; empty lifts it. */
+            hosts?: string[] | null;
+            value: string;
+        };
+        Session: {
+            email: string;
+            /** Format: date-time */
+            expires: string;
+            /** @description Send it as you would an API key. It is shown once. The console gets a cookie in its place. */
+            token?: string;
+        };
+        SetupRequest: {
+            email: string;
+            name?: string;
+            password: string;
+            /** @description What follows the # in the link that the server printed. */
+            token: string;
+        };
+        SetupState: {
+            /** @description The server has no user yet. */
+            needed: boolean;
+            /** @description The server has an identity provider. */
+            oidc: boolean;
+        };
+        SignIn: {
+            email: string;
+            password: string;
+        };
+        SignUp: {
+            /** @description The invitation's token. */
+            invitation: string;
+            name?: string;
+            password: string;
+        };
+        Skipped: {
+            /** Format: date-time */
+            due: string;
+            reason: string;
+        };
+        Status: {
+            /** Format: int64 */
+            chunks: number;
+            /** Format: int64 */
+            failed: number;
+            /** Format: int64 */
+            pending: number;
+            /** @description What went wrong then. */
+            problems?: string[] | null;
+            /** Format: int64 */
+            ready: number;
+            /**
+             * Format: date-time
+             * @description When the sources were last read.
+             */
+            refreshed?: string;
+            refreshing: boolean;
+            /**
+             * Format: int64
+             * @description Documents that are found by their words alone until they have been embedded again.
+             */
+            reindexing: number;
+            /** @description Why the work cannot go on just now. */
+            trouble?: string;
+        };
+        Step: {
+            /** Format: int64 */
+            attempt: number;
+            blocked?: string;
+            causes?: string[] | null;
+            changed?: boolean;
+            citations?: components["schemas"]["Citation"][] | null;
+            /** Format: date-time */
+            ended: string;
+            error?: string;
+            fatal?: boolean;
+            final?: boolean;
+            input?: unknown;
+            kind: string;
+            next?: string[] | null;
+            note?: string;
+            output?: unknown;
+            outside?: boolean;
+            path: string;
+            /** Format: int64 */
+            seq: number;
+            source: string;
+            /** Format: date-time */
+            started: string;
+            /** @enum {string} */
+            status: "done" | "failed" | "retried" | "unknown" | "cancelled";
+            text?: string;
+            truncated?: boolean;
+            usage: components["schemas"]["Usage"];
+            withheld?: boolean;
+        };
+        StoredDocument: {
+            /** @description The users and groups who may read it. By default, everyone. */
+            acl?: string[] | null;
+            /**
+             * Format: int64
+             * @description How many are searchable. For a table, its rows.
+             */
+            chunks: number;
+            error?: string;
+            /** @description An object, to filter by. */
+            metadata?: unknown;
+            name: string;
+            /**
+             * Format: int64
+             * @description In percent.
+             */
+            progress: number;
+            /** Format: int64 */
+            size: number;
+            /** @description The folder or site that it came from. */
+            source?: string;
+            /** @enum {string} */
+            status: "pending" | "ready" | "failed";
+            /** @description Words to filter by. */
+            tags?: string[] | null;
+            text?: string;
+            /** @description The upload was the same as the last, and so was skipped. */
+            unchanged?: boolean;
+            /** Format: date-time */
+            updated: string;
+            warning?: string;
+        };
+        Summary: {
+            /** @description That of the latest version, or else of the draft. */
+            description: string;
+            draft: boolean;
+            kind: string;
+            name: string;
+            /** @description Its type or provider, or a flow's trigger type. */
+            type: string;
+            /**
+             * Format: date-time
+             * @description When it was last published, or its draft saved.
+             */
+            updated: string;
+            /**
+             * Format: int64
+             * @description The latest. Zero if there is only a draft.
+             */
+            version: number;
+        };
+        TableRow: {
+            cells: {
+                [key: string]: unknown;
+            } | null;
+            id: string;
+        };
+        Template: {
+            about: string;
+            /** @enum {string} */
+            kind: "agent" | "flow";
+            name: string;
+            /** @description A first message that shows it at work. */
+            try: string;
+        };
+        TemplateInputBody: {
+            /** @description For the new agent or flow. */
+            name: string;
+        };
+        Thread: {
+            id: string;
+            /** @description What its last run ran, with its version. */
+            target: string;
+            test: boolean;
+            /** @description The start of its first message. Empty if hide_content withholds that. */
+            title: string;
+            /**
+             * Format: date-time
+             * @description When its last run started.
+             */
+            updated: string;
+            user: string;
+        };
+        TriggerState: {
+            /** @description The last that the schedule started. */
+            last_run?: components["schemas"]["Run"];
+            /** @description The next times that a schedule is due, in its zone. */
+            next?: string[] | null;
+            /** @description Where a hook is served. */
+            path?: string;
+            /** @description Why a hook admits nobody, or why a schedule's run is held up. */
+            problem?: string;
+            /** @description The last due time that got no run of its own. */
+            skipped?: components["schemas"]["Skipped"];
+            /** @enum {string} */
+            type: "none" | "chat" | "webhook" | "schedule";
+        };
+        Usage: {
+            /** Format: double */
+            cost: number;
+            /** Format: int64 */
+            input_tokens: number;
+            /** Format: int64 */
+            output_tokens: number;
+        };
+        User: {
+            email: string;
+            name: string;
+            /** @description The operator or the identity provider vouches for the email. */
+            verified: boolean;
+        };
+        Version: {
+            author: string;
+            /** Format: date-time */
+            created: string;
+            /** Format: int64 */
+            version: number;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    apply: {
+        parameters: {
+            query?: {
+                /** @description Report what would change, and change nothing. */
+                dry_run?: boolean;
+                /** @description Give even unchanged agents the latest base instructions. */
+                republish?: boolean;
+            };
+            header?: {
+                /** @description With multipart/form-data, each part is a file that errors can name. */
+                "Content-Type"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/yaml": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listApprovals: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+                status?: "pending" | "approved" | "denied" | "expired" | "cancelled";
+                /** @description Only this run's. */
+                run?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListApproval"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getApproval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    decide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Decision"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listAudit: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listBatches: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListBatch"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createBatch: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key returns the first batch. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBatch"];
+                "multipart/form-data": {
+                    /** @description How many rows run at once, up to 64. By default, 8. */
+                    concurrency?: number;
+                    /** @description Yes to a tool's changes, for every row. */
+                    confirm?: boolean;
+                    /** @description The file's decimal mark: point or comma. The other may then group thousands. */
+                    decimal?: string;
+                    /** Format: binary */
+                    file?: string;
+                    /** @description Each row's input, with {{COLUMN}} for its cells. Not for a tool. */
+                    input?: string;
+                    /** @description The column for an input or a variable whose name is not the column's. */
+                    map?: Record<string, never>;
+                    /** @description Needed if the file has several. */
+                    sheet?: string;
+                    /** @description agent/NAME, flow/NAME, prompt/NAME or tool/NAME, with @3 to pin a version. */
+                    target?: string;
+                    /** @description Simulate changes. Reads are real. */
+                    test?: boolean;
+                    /** @description The rows are your own data, not outside content. */
+                    trusted?: boolean;
+                    /** @description The end user's id, for all rows. */
+                    user?: string;
+                    /** @description Values for {{variables.NAME}} that all rows share. */
+                    variables?: Record<string, never>;
+                };
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getBatch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteBatch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    cancelBatch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getBatchResults: {
+        parameters: {
+            query?: {
+                format?: "xlsx" | "csv";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "text/csv": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    retryBatch: {
+        parameters: {
+            query?: {
+                /** @description Run the cancelled rows too. */
+                cancelled?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listBatchRows: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+                status?: "pending" | "running" | "waiting" | "done" | "failed" | "cancelled";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListRow"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    previewCron: {
+        parameters: {
+            query: {
+                cron: string;
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTime"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listDefinitions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getDefinition: {
+        parameters: {
+            query?: {
+                /** @description By default, the latest. */
+                version?: number;
+            };
+            header?: never;
+            path: {
+                kind: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Definition"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteDefinition: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                kind: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    diffVersions: {
+        parameters: {
+            query?: {
+                /** @description By default, the version before to. */
+                from?: number;
+                /** @description By default, the latest. */
+                to?: number;
+            };
+            header?: never;
+            path: {
+                kind: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getDraft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                kind: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    saveDraft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                kind: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SaveDraftInputBody"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    discardDraft: {
+        parameters: {
+            query?: {
+                /** @description The edit that the draft must be. */
+                base?: number;
+            };
+            header?: never;
+            path: {
+                kind: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    publishDraft: {
+        parameters: {
+            query?: {
+                /** @description The edit that the draft must be. */
+                base?: number;
+            };
+            header?: never;
+            path: {
+                kind: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listVersions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                kind: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListVersion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listEndUsers: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListEndUser"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getProfile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id that their runs give as user, percent-encoded. */
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Profile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    eraseProfile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id that their runs give as user, percent-encoded. */
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setFields: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id that their runs give as user, percent-encoded. */
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                } | null;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    mergeFields: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id that their runs give as user, percent-encoded. */
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                } | null;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    addMemory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id that their runs give as user, percent-encoded. */
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MemoryText"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    correctMemory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id that their runs give as user, percent-encoded. */
+                user: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MemoryText"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteMemory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id that their runs give as user, percent-encoded. */
+                user: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    export: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListDefinition"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getTrigger: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TriggerState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listInvitations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListInvitation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    lookUpInvitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Acceptance"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Offer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    revokeInvitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listKeys: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListKey"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KeyRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    revokeKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getKnowledge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Status"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listDocuments: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+                status?: "pending" | "ready" | "failed";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListDocument"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    addDocuments: {
+        parameters: {
+            query?: {
+                /** @description Answer once each document is searchable or has failed. */
+                wait?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Documents"];
+                "multipart/form-data": {
+                    acl?: string;
+                    file?: string[];
+                    metadata?: string;
+                    tags?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListDocument"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getDocument: {
+        parameters: {
+            query?: {
+                /** @description Add its labels and its text. */
+                text?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+                /** @description Its name, which may hold slashes. */
+                document: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredDocument"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteDocument: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                /** @description Its name, which may hold slashes. */
+                document: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    previewChunks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Documents"];
+                "multipart/form-data": {
+                    acl?: string;
+                    file?: string[];
+                    metadata?: string;
+                    tags?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    refreshKnowledge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    search: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description How much a word counts in each field. */
+                    boosts?: {
+                        /**
+                         * @description The headings above the passage.
+                         * @default 1.5
+                         */
+                        heading?: number;
+                        /**
+                         * @description The passage itself.
+                         * @default 1
+                         */
+                        text?: number;
+                        /**
+                         * @description The document's title and name.
+                         * @default 2
+                         */
+                        title?: number;
+                    };
+                    /** @description Only these documents, as templates. By default, all. */
+                    documents?: string[];
+                    /** @description Have a model add related words to look for. */
+                    expand?: boolean;
+                    groups?: string[];
+                    /** @description Have a model write more metadata filters from the question. */
+                    infer_filters?: boolean;
+                    /**
+                     * @description How much the words count. 0 turns them off.
+                     * @default 1
+                     */
+                    keyword_weight?: number;
+                    /**
+                     * @description Whether a document needs all of the tags, or any.
+                     * @default all
+                     * @enum {string}
+                     */
+                    match_tags?: "all" | "any";
+                    /** @description For each field a value, a list of them, or a mapping with eq, ne, in, gt, gte, lt or lte. */
+                    metadata?: {
+                        [key: string]: unknown;
+                    };
+                    /** @description Drop passages whose cosine similarity is lower. By default, none are. */
+                    min_similarity?: number;
+                    /**
+                     * a name, or name@3 to pin a version
+                     * @description For those four. By default, the project's helper, the agent's own, or the project's chat model.
+                     */
+                    model?: string;
+                    /** @description The question. */
+                    query: string;
+                    /** @description Put the best in order with a reranker: true, or a model's name. */
+                    rerank?: boolean | string;
+                    /**
+                     * @description What each result holds: a chunk, a summary or the whole document.
+                     * @default chunks
+                     * @enum {string}
+                     */
+                    results?: "chunks" | "summaries" | "documents";
+                    /** @description Have a model ask the question in so many more ways. */
+                    rewrites?: number;
+                    /** @description Only documents with these tags, as templates. */
+                    tags?: string[];
+                    /**
+                     * @description How many results.
+                     * @default 5
+                     */
+                    top_k?: number;
+                    /** @description With no user or groups, only unrestricted documents are found. */
+                    user?: string;
+                    /** @description Values for the templates in the filters. */
+                    variables?: unknown;
+                    /**
+                     * @description How much meaning counts. 0 turns it off.
+                     * @default 1
+                     */
+                    vector_weight?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPassage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listRows: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+                /** @description The document's name, percent-encoded. */
+                table: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTableRow"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    addRow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                /** @description The document's name, percent-encoded. */
+                table: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Cells"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableRow"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    replaceRow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                /** @description The document's name, percent-encoded. */
+                table: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Cells"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableRow"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteRow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                /** @description The document's name, percent-encoded. */
+                table: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getMe: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    changePassword: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    acceptInvitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Acceptance"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listMembers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListMember"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setRole: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                email: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoleRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    removeMember: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                email: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    testModel: {
+        parameters: {
+            query?: {
+                /** @description By default, what the project's settings or a builtin model's files say that it is, or else chat. */
+                as?: "chat" | "embedding" | "reranker";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fitness"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    finishOIDC: {
+        parameters: {
+            query?: {
+                state?: string;
+                code?: string;
+                error?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    startOIDC: {
+        parameters: {
+            query?: {
+                /** @description A page of the console, such as /p/default. The sign-in then ends there, with a cookie. */
+                return?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Found */
+            302: {
+                headers: {
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getPause: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pause"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setPause: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Pause"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pause"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listProjects: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListProject"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createProject: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProjectRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listProviders: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListProvider"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listRuns: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+                /** @description A kind, KIND/NAME for any version, or KIND/NAME@3. */
+                target?: string;
+                /** @description The end user's id. */
+                user?: string;
+                /** @description Only tests, or none. */
+                test?: "true" | "false";
+                /** @description Text to find in ids, inputs, outputs and errors, in any case. */
+                q?: string;
+                status?: "running" | "waiting" | "done" | "failed" | "cancelled";
+                /** @description Only this thread's, with their inputs and outputs whole. */
+                thread?: string;
+                /** @description Only those that follow from this run. */
+                parent?: string;
+                /** @description Only those that started at this time or later. */
+                since?: string;
+                /** @description Only those that started before this time. */
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListRunRecord"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    startRun: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key returns the first run. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                    "text/event-stream": components["schemas"]["Event"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunRecord"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    cancelRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    watchRun: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Continue after this event. */
+                "Last-Event-ID"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Event"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    postEvent: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EventInputBody"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    suggestFollowUps: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListString"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    retryRun: {
+        parameters: {
+            query?: {
+                /** @description With false, the answer comes at once. */
+                wait?: boolean;
+                /** @description Answer with the run's events, from its start. */
+                stream?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                    "text/event-stream": components["schemas"]["Event"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getSchema: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Accept-Encoding"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Content-Encoding"?: string;
+                    "Content-Type"?: string;
+                    Vary?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listSecrets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSecret"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SecretValue"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    signIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignIn"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    signOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getSetup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SetupState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setUp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetupRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    signUp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignUp"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listTemplates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTemplate"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    useTemplate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                template: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TemplateInputBody"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FromTemplate"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listThreads: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+                /** @description A kind, KIND/NAME for any version, or KIND/NAME@3. */
+                target?: string;
+                /** @description The end user's id. */
+                user?: string;
+                /** @description Only tests, or none. */
+                test?: "true" | "false";
+                /** @description Text to find in ids, inputs, outputs and errors, in any case. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListThread"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewUser"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    resetPassword: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                email: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordReset"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+}

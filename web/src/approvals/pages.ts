@@ -1,0 +1,3 @@
+import { page } from "@/shell/root";
+
+export const approvalPages = [page("/approvals", () => import("./ApprovalsPage"))] as const;

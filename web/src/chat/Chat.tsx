@@ -1,0 +1,113 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { api } from "@/api/client";
+import { useCan } from "@/api/queries";
+import { startRun, useTrace, wakeRun } from "@/api/trace";
+import type { Run, RunRequest } from "@/api/types";
+import { encodeFile } from "@/lib/files";
+import { randomId } from "@/lib/names";
+import { Button } from "@/ui/Button";
+import { Loaded } from "@/ui/Loaded";
+import { toast } from "@/ui/toast";
+import { Composer, type Message } from "./Composer";
+import { type Asked, type Detail, Suggestions, Turn } from "./Turn";
+
+type Props = {
+  thread: string;
+  /** Each run's request, but for its thread, input and files. */
+  request: () => RunRequest;
+  detail?: Detail;
+  uploads?: boolean;
+  /** What an empty conversation shows, and first messages to offer there. */
+  empty: ReactNode;
+  openers?: string[];
+  onRun?: (run: Run) => void;
+};
+
+/** Keeps the end of a growing list in view, unless the reader has scrolled away from it. */
+function useFollow() {
+  const list = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  useEffect(() => {
+    const scroller = list.current?.parentElement;
+    if (!list.current || !scroller) return;
+    let last = scroller.scrollTop;
+    const scrolled = () => {
+      const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
+      following.current = atEnd || (following.current && scroller.scrollTop >= last);
+      last = scroller.scrollTop;
+    };
+    const observer = new ResizeObserver(() => following.current && scroller.scrollTo(0, scroller.scrollHeight));
+    observer.observe(list.current);
+    scroller.addEventListener("scroll", scrolled);
+    return () => {
+      observer.disconnect();
+      scroller.removeEventListener("scroll", scrolled);
+    };
+  }, []);
+  return { list, following };
+}
+
+/** One conversation. The server holds all of it, so a reload loses nothing. Give it the thread as its key. */
+export function Chat({ thread, request, detail = "none", uploads = true, empty, openers = [], onRun }: Props) {
+  const history = useInfiniteQuery({
+    queryKey: ["runs", "thread", thread],
+    queryFn: ({ pageParam }) => api.get("/runs", { params: { query: { thread, limit: 20, cursor: pageParam } } }),
+    initialPageParam: "",
+    getNextPageParam: (page) => page.next || undefined,
+    gcTime: 0,
+  });
+  const [sent, setSent] = useState<Asked[]>([]);
+  const earlier = history.data?.pages.flatMap((page) => page.items).filter((run) => !sent.some(({ id }) => id === run.id)) ?? [];
+  const turns = [...earlier, ...sent].sort((a, b) => (a.id < b.id ? -1 : 1));
+  const last = turns.at(-1);
+  const running = useTrace(last?.status === "running" ? last.id : undefined).run?.status === "running";
+  const { list, following } = useFollow();
+
+  const send = async ({ text, key, files }: Message) => {
+    const run = await startRun({ ...request(), thread, input: text, files: await Promise.all(files.map(encodeFile)) }, key);
+    following.current = true;
+    const shown = { ...run, input: text, files: files.map(({ name, type, size }) => ({ name, type, size })) };
+    setSent((before) => [...before.filter(({ id }) => id !== run.id), shown]);
+    onRun?.(run);
+  };
+  const ask = (text: string) => void send({ text, key: randomId(), files: [] }).catch(toast);
+  const stop = (id: string) => api.post("/runs/{id}/cancel", { params: { path: { id } } }).then(() => wakeRun(id), toast);
+  const mayStop = useCan("run") && running;
+
+  return (
+    <div className="flex min-h-0 flex-1 flex-col">
+      <div
+        role="log"
+        aria-label="Conversation"
+        aria-busy={running}
+        tabIndex={0}
+        className="-outline-offset-2 relative min-h-0 flex-1 overflow-y-auto"
+      >
+        <div ref={list} className="mx-auto max-w-3xl space-y-6 p-4">
+          {history.hasNextPage && (
+            <Button small busy={history.isFetchingNextPage} onClick={() => history.fetchNextPage()}>
+              Show earlier messages
+            </Button>
+          )}
+          {turns.map((run) => (
+            <Turn key={run.id} run={run} detail={detail} own={sent.includes(run)} onAsk={run === last ? ask : undefined} />
+          ))}
+          {turns.length === 0 && (
+            <Loaded query={history}>
+              {() => (
+                <div className="flex flex-col items-center">
+                  {empty}
+                  <Suggestions questions={openers} onAsk={ask} />
+                </div>
+              )}
+            </Loaded>
+          )}
+        </div>
+      </div>
+      <div className="mx-auto w-full max-w-3xl p-3 pt-1">
+        <Composer id={thread} uploads={uploads} onSend={send} onStop={mayStop && last ? () => stop(last.id) : undefined} />
+      </div>
+    </div>
+  );
+}

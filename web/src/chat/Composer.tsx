@@ -1,0 +1,91 @@
+import { useMutation } from "@tanstack/react-query";
+import { ArrowUp, Square } from "lucide-react";
+import { useState } from "react";
+import { unreachable } from "@/api/client";
+import { formatSize } from "@/lib/format";
+import { randomId } from "@/lib/names";
+import { useStored } from "@/lib/stored";
+import { IconButton } from "@/ui/Button";
+import { FileList, FilePicker } from "@/ui/FilePicker";
+import { Failure } from "@/ui/Notice";
+
+/** The key stays with the text, so that sending it again after a lost connection or a reload makes no second run. */
+export type Message = { text: string; key: string; files: File[] };
+
+/** Files grow by a third when encoded, and a request may have 16 MiB. */
+const mostBytes = 12_000_000;
+
+type Props = {
+  /** Names where the unsent text is kept. */
+  id: string;
+  uploads: boolean;
+  onSend: (message: Message) => Promise<unknown>;
+  /** Given while there is an answer to stop. */
+  onStop?: () => void;
+};
+
+export function Composer({ id, uploads, onSend, onStop }: Props) {
+  const [unsent, setUnsent] = useStored<Omit<Message, "files">>(`message/${id}`);
+  const [files, setFiles] = useState<File[]>([]);
+  const text = unsent?.text ?? "";
+  const write = (next: string) => setUnsent(next ? { text: next, key: randomId() } : undefined);
+  const send = useMutation({
+    mutationFn: onSend,
+    retry: (failures, error) => failures < 2 && unreachable(error),
+    onSuccess: () => {
+      setUnsent(undefined);
+      setFiles([]);
+    },
+  });
+  const attach = (next: File[]) => {
+    setFiles(next);
+    write(text);
+  };
+  const size = files.reduce((sum, file) => sum + file.size, 0);
+  const tooLarge =
+    size > mostBytes &&
+    `These files have ${formatSize(size)}, and a message takes ${formatSize(mostBytes)}. Add large ones to a knowledge base.`;
+  const ready = (text.trim() !== "" || files.length > 0) && !tooLarge && !send.isPending;
+  const take = (event: { preventDefault(): void }, data: DataTransfer) => {
+    if (!uploads || data.files.length === 0) return;
+    event.preventDefault();
+    attach([...files, ...data.files]);
+  };
+  return (
+    <form
+      aria-label="New message"
+      className="space-y-2"
+      onDragOver={(event) => uploads && event.preventDefault()}
+      onDrop={(event) => take(event, event.dataTransfer)}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (ready) send.mutate({ text, key: unsent?.key ?? randomId(), files });
+      }}
+    >
+      <Failure error={tooLarge || send.error} />
+      <FileList files={files} onRemove={(i) => attach(files.toSpliced(i, 1))} />
+      <div className="flex items-end gap-1 rounded-xl border border-edge bg-surface p-1.5 focus-within:border-accent">
+        {uploads && (
+          <FilePicker look="quiet" aria-label="Attach files" className="w-9 px-0" onFiles={(more) => attach([...files, ...more])} />
+        )}
+        <textarea
+          aria-label="Message"
+          placeholder="Write a message"
+          rows={1}
+          value={text}
+          readOnly={send.isPending}
+          className="field-sizing-content max-h-48 min-h-9 min-w-0 flex-1 resize-none px-1.5 py-2 text-base outline-none placeholder:text-muted sm:text-sm"
+          onChange={(event) => write(event.target.value)}
+          onPaste={(event) => event.clipboardData.types.includes("text/plain") || take(event, event.clipboardData)}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+            event.preventDefault();
+            event.currentTarget.form?.requestSubmit();
+          }}
+        />
+        {onStop && <IconButton look="plain" icon={Square} label="Stop" onClick={onStop} />}
+        <IconButton type="submit" look="primary" icon={ArrowUp} label="Send" disabled={!ready} busy={send.isPending} />
+      </div>
+    </form>
+  );
+}

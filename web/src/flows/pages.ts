@@ -1,0 +1,3 @@
+import { page } from "@/shell/root";
+
+export const flowPages = [page("/flows", () => import("./FlowsPage")), page("/flows/$name", () => import("./FlowBuilder"))] as const;

@@ -1,0 +1,6 @@
+import { page } from "@/shell/root";
+
+export const knowledgePages = [
+  page("/knowledge", () => import("./KnowledgePage")),
+  page("/knowledge/$name", () => import("./KnowledgeBuilder")),
+] as const;

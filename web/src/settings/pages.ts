@@ -1,0 +1,3 @@
+import { page } from "@/shell/root";
+
+export const settingsPages = [page("/settings", () => import("./SettingsPage"))] as const;
