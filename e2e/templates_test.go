@@ -27,7 +27,7 @@ func TestTemplatesArePublishedUnderNewNames(t *testing.T) {
 		w.Do("PUT /api/v1/definitions/agent/begun/draft", object{"source": ""}).OK()
 		use("support", "begun").Refused(http.StatusConflict, "draft")
 		use("support", "a b").Refused(http.StatusUnprocessableEntity)
-		use("suport", "a").Refused(http.StatusNotFound, "support")
+		use("supprt", "a").Refused(http.StatusNotFound, "support")
 		contains(t, w.Do("GET /api/v1/providers", nil).OK().Body, `"secret":"ANTHROPIC_API_KEY"`)
 	})
 }

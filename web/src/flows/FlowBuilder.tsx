@@ -1,8 +1,8 @@
 import { useParams } from "@tanstack/react-router";
 import { Editor } from "@/definition/Editor";
-import { AllFields } from "@/definition/GeneralEditor";
+import { Workspace } from "./Workspace";
 
 export default function FlowBuilder() {
   const { name } = useParams({ from: "/flows/$name" });
-  return <Editor kind="flow" name={name} tabs={[{ id: "build", label: "Build", content: <AllFields kind="flow" /> }]} />;
+  return <Editor kind="flow" name={name} tabs={[{ id: "build", label: "Canvas", content: <Workspace /> }]} />;
 }

@@ -1,0 +1,95 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { definitionQuery, useCan } from "@/api/queries";
+import { kindOf } from "@/definition/kinds";
+import NewDefinition from "@/definition/NewDefinition";
+import { useDraft } from "@/definition/useDraft";
+import { Fields } from "@/forms/Fields";
+import { FormContext, useForm, useProblems } from "@/forms/Form";
+import { asSchema, type Schema } from "@/forms/schema";
+import { asObject, asText, getAt, type Json, numberPattern, type Path, toNumber } from "@/lib/json";
+import { namePattern, nameRule, parseRef } from "@/lib/names";
+import { Button } from "@/ui/Button";
+import { NameInput } from "@/ui/NameInput";
+import { Failure, Notice } from "@/ui/Notice";
+import { checkName, rename } from "./edits";
+import { nodeOf } from "./graph";
+import { NextNodes } from "./NextNodes";
+import { declaredBy, nodeSchema } from "./nodeSchema";
+import { useTypes } from "./types";
+import { useActions } from "./useFlow";
+
+/** An argument is typed as text, since it may be a template. A plain number or yes or no is stored as one. */
+function literal(typed: Json | undefined, { type }: Schema) {
+  if (typeof typed !== "string") return typed;
+  if ((type === "number" || type === "integer") && numberPattern.test(typed)) return toNumber(typed);
+  return type === "boolean" && (typed === "true" || typed === "false") ? typed === "true" : typed;
+}
+
+export function NodeSettings({ name, only }: { name: string; only?: string[] }) {
+  const { draft, value } = useDraft();
+  const form = useForm();
+  const { select } = useActions();
+  const node = nodeOf(value, name);
+  const path = ["nodes", name];
+  const type = useTypes().nodes.find((variant) => variant.name === node.type)?.schema;
+  const use = asSchema(type?.properties?.use);
+  const ref = parseRef(asText(node.use), use["x-kinds"]?.[0]);
+  const used = asObject(useQuery({ ...definitionQuery(ref), enabled: !!ref.name }).data?.spec);
+  const { error, warning } = useProblems(path, false);
+
+  const set = (at: Path, next: Json | undefined) => {
+    const [, , field, argument] = at;
+    if (field !== "with" || at.length !== 4) return form.set(at, next);
+    form.set(at, literal(next, asSchema(declaredBy(used).properties?.[argument ?? ""])));
+    // An empty with would send no arguments, where none sends the input.
+    if (asText(getAt(draft.state.value, [...path, field])) === "{}") form.set([...path, field], undefined);
+  };
+  const renamed = (to: string) => {
+    draft.update((flow) => rename(flow, name, to), "rename");
+    select([to]);
+  };
+  const fields = (
+    <FormContext value={{ ...form, set }}>
+      <Fields path={path} schema={type && nodeSchema(type, value, name, used)} except={type ? ["type"] : []} only={only} />
+    </FormContext>
+  );
+  if (only) return fields;
+  return (
+    <>
+      <p className="text-muted text-xs">{type?.description}</p>
+      <Failure error={error && `${name} ${error}`} />
+      {warning && <Notice tone="warn">{warning}</Notice>}
+      <NameInput
+        label="Node name"
+        value={name}
+        disabled={form.readOnly}
+        check={(to) => (namePattern.test(to) ? checkName(value, name, to) : nameRule)}
+        onRename={renamed}
+      />
+      {fields}
+      {!node.use && (type?.required?.includes("use") || use["x-common"]) && <NewUsed kinds={use["x-kinds"] ?? []} />}
+      <NextNodes name={name} />
+    </>
+  );
+}
+
+/** Leads to making what a node needs. The flow's draft is kept meanwhile. */
+function NewUsed({ kinds }: { kinds: string[] }) {
+  const [making, setMaking] = useState<string>();
+  const admin = useCan("admin");
+  if (useForm().readOnly) return null;
+  return (
+    <div className="flex flex-wrap gap-2">
+      {kinds
+        .filter((kind) => admin || kind !== "connection")
+        .map((kind) => (
+          <Button key={kind} small icon={Plus} onClick={() => setMaking(kind)}>
+            New {kindOf(kind).one}
+          </Button>
+        ))}
+      {making && <NewDefinition kind={making} onClose={() => setMaking(undefined)} />}
+    </div>
+  );
+}
