@@ -70,6 +70,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.triggerRoutes()
 	s.followUpRoutes()
 	s.modelRoutes()
+	s.tryModelRoute()
 	s.knowledgeRoutes()
 	s.batchRoutes()
 	s.approvalRoutes()

@@ -1,3 +1,3 @@
 import { page } from "@/shell/root";
 
-export const accountPages = [page("/", () => import("./Home"))] as const;
+export const accountPages = [page("/", () => import("./Home")), page("/start", () => import("./FirstStart"))] as const;

@@ -52,6 +52,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/approvals/{id}/outside": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the outside content that came before a request, latest first */
+        get: operations["listOutside"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/audit": {
         parameters: {
             query?: never;
@@ -378,6 +395,23 @@ export interface paths {
         post?: never;
         /** Delete a memory */
         delete: operations["deleteMemory"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/errors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the project's error log, newest first */
+        get: operations["listErrors"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -747,6 +781,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/models/{name}/try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Test a model's YAML, and publish nothing */
+        post: operations["tryModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/oidc/callback": {
         parameters: {
             query?: never;
@@ -1059,6 +1110,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count runs, errors, latency and spend, by time and by target */
+        get: operations["getStats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/templates": {
         parameters: {
             query?: never;
@@ -1174,7 +1242,12 @@ export interface components {
             run: string;
             /** @enum {string} */
             status: "pending" | "approved" | "denied" | "expired" | "cancelled";
+            /** @description What the run is of, with its version. */
+            target: string;
+            thread: string;
             tool: string;
+            /** @description The end user. */
+            user: string;
             /**
              * Format: int64
              * @description The version of the tool that runs if this is approved.
@@ -1209,6 +1282,30 @@ export interface components {
             target: string;
             test?: boolean;
             usage: components["schemas"]["Usage"];
+        };
+        BucketFigures: {
+            /** Format: double */
+            cost: number;
+            /**
+             * Format: int64
+             * @description Those that failed.
+             */
+            errors: number;
+            /** Format: int64 */
+            input_tokens: number;
+            /**
+             * Format: double
+             * @description Within 2%, of those that were not cancelled and never waited. Null if there are none.
+             */
+            median_ms: number | null;
+            /** Format: int64 */
+            output_tokens: number;
+            /** Format: double */
+            p95_ms: number | null;
+            /** Format: int64 */
+            runs: number;
+            /** Format: date-time */
+            start: string;
         };
         Cells: {
             /** @description The row's value in each column. */
@@ -1372,6 +1469,23 @@ export interface components {
             /** Format: date-time */
             time: string;
         };
+        ErrorEntry: {
+            id: string;
+            /**
+             * @description A failed run, a step that its run went on after, or work outside any run.
+             * @enum {string}
+             */
+            kind: "run" | "step" | "background";
+            /** @description Its start, if it is long. */
+            message: string;
+            /** @description The step's place in the run. */
+            path?: string;
+            run?: string;
+            /** @description The definition that failed. Empty if there was none, as for a call of an unknown tool. */
+            source: string;
+            /** Format: date-time */
+            time: string;
+        };
         Event: {
             error?: string;
             run?: components["schemas"]["Run"];
@@ -1395,6 +1509,28 @@ export interface components {
             status: number;
             title: string;
             type: string;
+        };
+        Figures: {
+            /** Format: double */
+            cost: number;
+            /**
+             * Format: int64
+             * @description Those that failed.
+             */
+            errors: number;
+            /** Format: int64 */
+            input_tokens: number;
+            /**
+             * Format: double
+             * @description Within 2%, of those that were not cancelled and never waited. Null if there are none.
+             */
+            median_ms: number | null;
+            /** Format: int64 */
+            output_tokens: number;
+            /** Format: double */
+            p95_ms: number | null;
+            /** Format: int64 */
+            runs: number;
         };
         File: {
             /** @description A file is judged by its content. This can give a text's charset. */
@@ -1519,6 +1655,11 @@ export interface components {
             /** @description The cursor of the next page. Empty on the last. */
             next: string;
         };
+        ListErrorEntry: {
+            items: components["schemas"]["ErrorEntry"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
         ListInvitation: {
             items: components["schemas"]["Invitation"][];
             /** @description The cursor of the next page. Empty on the last. */
@@ -1531,6 +1672,11 @@ export interface components {
         };
         ListMember: {
             items: components["schemas"]["Member"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListOutsideContent: {
+            items: components["schemas"]["OutsideContent"][];
             /** @description The cursor of the next page. Empty on the last. */
             next: string;
         };
@@ -1639,6 +1785,10 @@ export interface components {
         MemoryText: {
             text: string;
         };
+        ModelSource: {
+            /** @description The model's YAML. */
+            source: string;
+        };
         NewBatch: {
             /**
              * Format: int64
@@ -1705,6 +1855,19 @@ export interface components {
             has_account: boolean;
             project: string;
             role: string;
+        };
+        OutsideContent: {
+            /** @description The step's, such as tool, search, files, input or memory. */
+            kind: string;
+            path: string;
+            run: string;
+            source: string;
+            /** @description What came in, as the trace shows it, or its start. For files, their names. */
+            text: string;
+            /** Format: date-time */
+            time: string;
+            /** @description There is no text, because of hide_content. */
+            withheld?: boolean;
         };
         Passage: {
             /** @description Its name. */
@@ -1984,6 +2147,15 @@ export interface components {
             due: string;
             reason: string;
         };
+        Stats: {
+            /** @description Oldest first, with none left out. */
+            buckets: components["schemas"]["BucketFigures"][];
+            /** @description There were too many new runs to count in one call. Ask again, and the count goes on. */
+            partial: boolean;
+            /** @description Most runs first. */
+            targets: components["schemas"]["TargetFigures"][];
+            total: components["schemas"]["Figures"];
+        };
         Status: {
             /** Format: int64 */
             chunks: number;
@@ -2096,6 +2268,29 @@ export interface components {
                 [key: string]: unknown;
             } | null;
             id: string;
+        };
+        TargetFigures: {
+            /** Format: double */
+            cost: number;
+            /**
+             * Format: int64
+             * @description Those that failed.
+             */
+            errors: number;
+            /** Format: int64 */
+            input_tokens: number;
+            /**
+             * Format: double
+             * @description Within 2%, of those that were not cancelled and never waited. Null if there are none.
+             */
+            median_ms: number | null;
+            /** Format: int64 */
+            output_tokens: number;
+            /** Format: double */
+            p95_ms: number | null;
+            /** Format: int64 */
+            runs: number;
+            target: string;
         };
         Template: {
             about: string;
@@ -2214,7 +2409,8 @@ export interface operations {
                 /** @description The next of the page before. */
                 cursor?: string;
                 limit?: number;
-                status?: "pending" | "approved" | "denied" | "expired" | "cancelled";
+                /** @description Decided is all but pending, with the last to be decided first. */
+                status?: "pending" | "approved" | "denied" | "expired" | "cancelled" | "decided";
                 /** @description Only this run's. */
                 run?: string;
             };
@@ -2297,6 +2493,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Approval"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listOutside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListOutsideContent"];
                 };
             };
             /** @description Error */
@@ -3227,6 +3454,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listErrors: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListErrorEntry"];
+                };
             };
             /** @description Error */
             default: {
@@ -4235,6 +4495,41 @@ export interface operations {
             };
         };
     };
+    tryModel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelSource"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fitness"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     finishOIDC: {
         parameters: {
             query?: {
@@ -5007,6 +5302,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getStats: {
+        parameters: {
+            query?: {
+                /** @description A kind, or KIND/NAME. */
+                target?: string;
+                /** @description Rounded down to the hour. By default, 24 buckets before until. */
+                since?: string;
+                /** @description Rounded up to the hour. By default, now. */
+                until?: string;
+                /** @description Days are counted from since. */
+                bucket?: "hour" | "day";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stats"];
                 };
             };
             /** @description Error */

@@ -1,0 +1,31 @@
+package api
+
+import (
+	"context"
+
+	"beadle/internal/contracts/model"
+	"beadle/internal/contracts/run"
+	"beadle/internal/ground/auth"
+	"beadle/internal/ground/schema"
+)
+
+// ModelSource is a model that is not published.
+type ModelSource struct {
+	Source string `json:"source" minLength:"1" doc:"The model's YAML."`
+}
+
+type tryModelInput struct {
+	Name string `path:"name"`
+	Body ModelSource
+}
+
+// tryModelRoute lets a wrong key or address be found before any agent depends on it.
+func (s *Server) tryModelRoute() {
+	handle(s, call{"POST /models/{name}/try", "tryModel", "Test a model's YAML, and publish nothing", auth.Admin},
+		func(ctx context.Context, by auth.Caller, in *tryModelInput) (*reply[model.Fitness], error) {
+			trial, _ := schema.Marshal(model.Trial{}) // only text
+			req := run.Request{Target: model.Kind + "/" + in.Name, Input: trial, Internal: true}
+			req.Source = in.Body.Source
+			return answer(errand[model.Fitness](ctx, s, by, req))
+		})
+}

@@ -1,0 +1,57 @@
+import { useMutation } from "@tanstack/react-query";
+import { FlaskConical } from "lucide-react";
+import { useState } from "react";
+import { api } from "@/api/client";
+import type { Schemas } from "@/api/types";
+import { formatDuration } from "@/lib/format";
+import { Button } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
+import { Failure, Notice } from "@/ui/Notice";
+
+/** What a model's test found, in words. */
+export function Verdict({ fitness }: { fitness: Schemas["Fitness"] }) {
+  const { as, calls_tools, tools_error, related = 0, unrelated = 0 } = fitness;
+  const answered = `The model answered in ${formatDuration(fitness.milliseconds)}`;
+  if (as !== "chat") {
+    return (
+      <Notice tone={related > unrelated ? "good" : "warn"}>
+        {answered}. It scored a fitting passage {related.toFixed(2)}, and an unrelated one {unrelated.toFixed(2)}.
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone={calls_tools ? "good" : "warn"}>
+      {answered}
+      {calls_tools ? ", and it calls tools." : ", but did not call the tool that it was offered. Agents with tools may need another."}
+      {tools_error && `\n${tools_error}`}
+      {!fitness.counts_tokens && "\nIts server reports no usage, so tokens are estimated."}
+    </Notice>
+  );
+}
+
+/** Tests a published model or, given its source, one that is not. */
+export function TestButton({ name, source, small }: { name: string; source?: string; small?: boolean }) {
+  const [open, setOpen] = useState(false);
+  const params = { path: { name } };
+  const test = useMutation({
+    mutationFn: () => (source ? api.post("/models/{name}/try", { params, body: { source } }) : api.post("/models/{name}/test", { params })),
+  });
+  const start = () => {
+    setOpen(true);
+    test.mutate();
+  };
+  return (
+    <>
+      <Button small={small} icon={FlaskConical} aria-label={`Test ${name}`} onClick={start}>
+        Test
+      </Button>
+      {open && (
+        <Dialog title={`Test of ${name}`} onClose={() => setOpen(false)}>
+          {test.isPending && <Notice>Asking the model…</Notice>}
+          {test.data && <Verdict fitness={test.data} />}
+          <Failure error={test.error} />
+        </Dialog>
+      )}
+    </>
+  );
+}
