@@ -15,7 +15,7 @@ function screen(page: Page) {
     button,
     field,
     node,
-    edge: (from: string, to: string) => page.getByRole("group", { name: new RegExp(`^${from} to ${to}\\b`) }),
+    edge: (from: string, to: string) => page.getByRole("img", { name: new RegExp(`^${from} to ${to}\\b`) }),
     select: (name: string) => node(name).click({ position: { x: 20, y: 15 } }),
     more: () =>
       panel
@@ -68,12 +68,13 @@ test("the invoice flow is built, tested, published and triggered", async ({ page
   await look(page, "flow-empty");
   await button("Add the first node").click();
   await look(page, "flow-palette");
+  await expect(page.getByRole("dialog").getByLabel("Search")).toBeFocused();
   await page.keyboard.type("spl");
   await page.keyboard.press("Enter");
   await field("By").selectOption("files");
   await add("Process", "read");
   await add("Prompt", "fields");
-  await expect(node("fields")).toContainText("use is required");
+  await expect(node("fields")).toContainText("prompt is required");
 
   await create("New prompt", "invoice_fields");
   await page.getByLabel("Text", { exact: true }).fill("Copy this invoice's fields.");
@@ -90,6 +91,7 @@ test("the invoice flow is built, tested, published and triggered", async ({ page
   await select("fields");
   await field("Prompt").selectOption("invoice_fields");
   await expect(panel.getByRole("group", { name: "About invoice_fields" })).toContainText("Modelsmain");
+  await expect(panel.getByRole("alert")).toHaveCount(0);
   await look(page, "flow-node");
 
   await add("Router", "amount");
@@ -112,7 +114,8 @@ test("the invoice flow is built, tested, published and triggered", async ({ page
   await button("Add to Hand on").click();
   await field("Name of Hand on 1").fill("filed_as");
   await field("Value of filed_as").fill("{{nodes.record.output.name}}");
-  await add("Merge", "all");
+  await select("merge");
+  await field("Node name").fill("all");
   await field("As").selectOption("json");
 
   await select("amount");
@@ -135,6 +138,7 @@ test("the invoice flow is built, tested, published and triggered", async ({ page
   await field("When").fill("input.total <=");
   await expect(edge("amount", "record")).toHaveClass(/error/);
   await field("When").fill("input.total <= 500");
+  await expect(edge("amount", "record")).not.toHaveClass(/error/);
   await look(page, "flow-edge");
 
   await select("start");
@@ -214,12 +218,16 @@ test("nodes are renamed, moved, connected, copied and deleted", async ({ page, o
   await expect(edge("start", "first_2")).toBeAttached();
   await node("second_2").focus();
   await page.keyboard.press("Enter");
+  await expect(panel).toBeFocused();
   await button("Connect to…").press("Enter");
   await expect(page.getByRole("menuitem").first()).toBeFocused();
   await page.keyboard.press("End");
   await expect(page.getByRole("menuitem", { name: "end" })).toBeFocused();
   await page.keyboard.press("Enter");
   await expect(edge("second_2", "end")).toBeAttached();
+
+  await button("Connect to…").press("Escape");
+  await expect(node("second_2")).toBeFocused();
 
   const before = await node("second").boundingBox();
   await node("second").hover({ position: { x: 20, y: 15 } });

@@ -1,9 +1,10 @@
 import "./canvas.css";
-import { Background, type Connection, type OnConnectEnd, type OnNodesChange, ReactFlow, useReactFlow } from "@xyflow/react";
+import { type Connection, type OnConnectEnd, type OnNodesChange, ReactFlow, useReactFlow } from "@xyflow/react";
 import { type KeyboardEvent, memo, type SetStateAction, useMemo, useState } from "react";
 import type { Draft } from "@/definition/draft";
 import { useDraft } from "@/definition/useDraft";
 import { useForm } from "@/forms/Form";
+import { cn } from "@/lib/cn";
 import { Controls } from "./Controls";
 import { connect, mayConnect } from "./edits";
 import { edgeId, edgesOf } from "./graph";
@@ -21,16 +22,20 @@ const grid: [number, number] = [4, 4];
 
 type Select = (ids: SetStateAction<string[]>) => void;
 
-export function Canvas({ onSelect }: { onSelect: Select }) {
+/** Enter on a node calls onOpen, so that its settings are not many tabs away. */
+export function Canvas({ onSelect, onOpen }: { onSelect: Select; onOpen: () => void }) {
   const { draft } = useDraft();
   const { readOnly = false } = useForm();
   const { selected } = useShown();
   const { remove, select } = useActions();
   const { cards, lines } = useDrawing();
   const frame = useFraming(cards, lines);
-  const pressed = (event: KeyboardEvent) => {
+  const pressed = (event: KeyboardEvent<HTMLElement>) => {
     if ((event.ctrlKey || event.metaKey) && event.key === "a") select(cards.map(({ id }) => id));
-    else if ((event.key === "Delete" || event.key === "Backspace") && !readOnly && selected.length > 0) remove(selected);
+    else if ((event.key === "Delete" || event.key === "Backspace") && !readOnly && selected.length > 0) {
+      event.currentTarget.focus(); // what has the focus is about to go
+      remove(selected);
+    } else if (event.key === "Enter" && (event.target as Element).matches(".react-flow__node")) onOpen();
     else return;
     event.preventDefault();
   };
@@ -49,6 +54,7 @@ const Surface = memo(({ draft, cards, lines, readOnly, onSelect }: Props) => {
   const { screenToFlowPosition } = useReactFlow();
   // A drag is kept here, and is one edit of the draft when it ends.
   const [dragged, setDragged] = useState<Map<string, Point>>();
+  const [panning, setPanning] = useState(false);
 
   const handlers = useMemo(() => {
     const selectionChanged = (changes: { id: string; selected: boolean }[]) => {
@@ -83,6 +89,8 @@ const Surface = memo(({ draft, cards, lines, readOnly, onSelect }: Props) => {
     return {
       onNodesChange,
       onConnectEnd,
+      onMoveStart: () => setPanning(true),
+      onMoveEnd: () => setPanning(false),
       onConnect: ({ source, target }: Connection) => link(source, target),
       onEdgesChange: (changes: { getByType(type: "select"): { id: string; selected: boolean }[] }) =>
         selectionChanged(changes.getByType("select")),
@@ -104,6 +112,7 @@ const Surface = memo(({ draft, cards, lines, readOnly, onSelect }: Props) => {
       {...handlers}
       nodesDraggable={!readOnly}
       nodesConnectable={!readOnly}
+      edgesFocusable={false} // the keyboard reaches them through their node's settings
       deleteKeyCode={null}
       panActivationKeyCode={null}
       multiSelectionKeyCode={adding}
@@ -113,8 +122,7 @@ const Surface = memo(({ draft, cards, lines, readOnly, onSelect }: Props) => {
       snapToGrid
       snapGrid={grid}
       panOnScroll
-    >
-      <Background gap={20} />
-    </ReactFlow>
+      className={cn(panning && "panning")}
+    />
   );
 });

@@ -1,5 +1,5 @@
 import { useReactFlow } from "@xyflow/react";
-import { FlaskConical, Maximize, Network, Plus, ZoomIn, ZoomOut } from "lucide-react";
+import { Eraser, FlaskConical, Maximize, Network, Plus, ZoomIn, ZoomOut } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { useDraft } from "@/definition/useDraft";
 import { useForm } from "@/forms/Form";
@@ -12,8 +12,8 @@ import { useActions, useShown } from "./useFlow";
 export function Controls({ empty, onFrame }: { empty: boolean; onFrame: (whole?: boolean) => void }) {
   const { draft, value } = useDraft();
   const { readOnly } = useForm();
-  const { selected } = useShown();
-  const { add, select } = useActions();
+  const { selected, trace } = useShown();
+  const { add, select, watch } = useActions();
   const { zoomIn, zoomOut } = useReactFlow();
   const addNext = () => add(spotAfter(value, selected.length === 1 ? selected[0] : undefined));
 
@@ -35,10 +35,12 @@ export function Controls({ empty, onFrame }: { empty: boolean; onFrame: (whole?:
         )}
         {!readOnly && isArranged(value) && (
           <Button icon={Network} title="Lay the nodes out automatically" onClick={tidy}>
-            Tidy up
+            <span className="max-sm:sr-only">Tidy up</span>
           </Button>
         )}
-        <Button icon={FlaskConical} className="ml-auto" onClick={() => select([], "test")}>
+        <span className="flex-1 pointer-events-none!" />
+        {trace.run && <IconButton look="plain" icon={Eraser} label="Clear the last test" onClick={() => watch(undefined)} />}
+        <Button icon={FlaskConical} onClick={() => select([], "test")}>
           Test flow
         </Button>
       </div>

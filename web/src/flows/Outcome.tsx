@@ -1,4 +1,5 @@
 import { Link } from "@tanstack/react-router";
+import { useEffect, useRef } from "react";
 import { api } from "@/api/client";
 import { useCan } from "@/api/queries";
 import { hasEnded, type Trace, wakeRun } from "@/api/trace";
@@ -11,11 +12,13 @@ import { toast } from "@/ui/toast";
 export function Outcome({ trace, onClear }: { trace: Trace; onClear: () => void }) {
   const { run } = trace;
   const mayStop = useCan("run") && !hasEnded(run);
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => void (run?.status && section.current?.scrollIntoView({ block: "nearest" })), [run?.status]);
   if (!run) return null;
   const { id } = run;
   const stop = () => api.post("/runs/{id}/cancel", { params: { path: { id } } }).then(() => wakeRun(id), toast);
   return (
-    <section aria-label="Result" className="space-y-2 border-t pt-4">
+    <section ref={section} aria-label="Result" className="space-y-2 border-t pt-4">
       <div className="flex items-center gap-2">
         <h3 className="font-medium">Result</h3>
         <Status status={run.status} />

@@ -1,5 +1,5 @@
 import { Copy, Trash2, X } from "lucide-react";
-import { useState } from "react";
+import { type KeyboardEvent, type Ref, useState } from "react";
 import { useDraft } from "@/definition/useDraft";
 import { Fields } from "@/forms/Fields";
 import { useForm } from "@/forms/Form";
@@ -23,7 +23,7 @@ const views = [
 ] as const;
 
 /** The settings or the test of what is selected, or else of the whole flow. */
-export function Panel({ view }: { view: View }) {
+export function Panel({ view, ref }: { view: View; ref: Ref<HTMLElement> }) {
   const { draft, value } = useDraft();
   const { readOnly } = useForm();
   const { selected, links } = useShown();
@@ -47,10 +47,17 @@ export function Panel({ view }: { view: View }) {
   };
   const title = link ? `${link.from} → ${link.to}` : (id ?? (selected.length > 0 ? `${selected.length} selected` : "The flow"));
   const flowTest = testing && !node;
+  const leave = ({ key, target, currentTarget }: KeyboardEvent) => {
+    if (key !== "Escape" || !currentTarget.contains(target as Node)) return; // a menu or a dialog has its own use for it
+    document.querySelector<HTMLElement>(`.react-flow__node[data-id="${CSS.escape(link?.from ?? id ?? "start")}"]`)?.focus();
+  };
   return (
     <aside
+      ref={ref}
       aria-label="Details"
-      className="flex min-h-0 shrink-0 flex-col bg-surface max-md:h-[55%] max-md:border-t md:w-[44%] md:max-w-md md:border-l"
+      tabIndex={-1}
+      onKeyDown={leave}
+      className="flex min-h-0 shrink-0 flex-col bg-surface outline-none max-md:h-[55%] max-md:border-t md:w-[44%] md:max-w-md md:border-l"
     >
       <div className="flex h-12 shrink-0 items-center gap-1 border-b pr-2 pl-4">
         <h2 className="min-w-0 flex-1 truncate font-semibold">{title}</h2>
@@ -89,6 +96,7 @@ function FlowSettings() {
           <li>Select a node or an edge to set it up. A new node goes after what is selected.</li>
           <li>Drag from the dot under a node to connect it, or onto the empty canvas to add a branch.</li>
           <li>Hold Shift to select several. Copy, paste, undo and delete have their usual keys.</li>
+          <li>Enter on a node goes to its settings, and Escape goes back.</li>
         </ul>
       )}
     </>

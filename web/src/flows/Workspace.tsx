@@ -1,5 +1,5 @@
 import { ReactFlowProvider } from "@xyflow/react";
-import { useMemo, useState } from "react";
+import { useMemo, useRef, useState } from "react";
 import { useTrace } from "@/api/trace";
 import { useDraft } from "@/definition/useDraft";
 import type { JsonObject } from "@/lib/json";
@@ -20,6 +20,8 @@ export function Workspace() {
   const [chosen, setChosen] = useState<string[]>([]);
   const [view, setView] = useState<View>("settings");
   const [spot, setSpot] = useState<Spot>();
+  const panel = useRef<HTMLElement>(null);
+  const toPanel = () => panel.current?.focus();
   const [run, watch] = useStored<string>(`run/${draft.key}`);
   const trace = useTrace(run);
   const progress = useMemo(() => progressOf(trace, draft.name), [trace, draft]);
@@ -62,12 +64,14 @@ export function Workspace() {
       <ShownContext value={shown}>
         <div className="flex h-full max-md:flex-col">
           <ReactFlowProvider>
-            <Canvas onSelect={setChosen} />
+            <Canvas onSelect={setChosen} onOpen={toPanel} />
           </ReactFlowProvider>
-          <Panel view={view} />
+          <Panel ref={panel} view={view} />
         </div>
         <ProblemTargets />
-        {spot && <Palette spot={spot} onClose={() => setSpot(undefined)} />}
+        {spot && (
+          <Palette spot={spot} onClose={() => setSpot(undefined)} onClosed={() => document.activeElement === document.body && toPanel()} />
+        )}
       </ShownContext>
     </ActionsContext>
   );

@@ -1,4 +1,5 @@
 import { asSchema, inputsSchema, type Schema } from "@/forms/schema";
+import { humanise } from "@/lib/format";
 import { asObject, getAt, type JsonObject } from "@/lib/json";
 import { namesOf, nodeOf } from "./graph";
 
@@ -37,7 +38,9 @@ export function nodeSchema(type: Schema, flow: JsonObject, name: string, used: J
   const calls = used.kind === "tool" || node.type === "tool";
   const declared = declaredBy(used);
   adjust("approval", () => ({ "x-common": calls }));
-  adjust("use", ({ "x-kinds": kinds = [] }) => (kinds.length === 1 ? { label: kinds[0]?.replace(/^./, (c) => c.toUpperCase()) } : {}));
+  adjust("use", ({ "x-kinds": kinds = [] }) => (kinds.length === 1 ? { label: humanise(kinds[0] ?? "") } : {}));
+  if (type.required?.includes("use")) adjust("use", () => ({ description: undefined })); // its label says as much
+  adjust("sees", () => ({ label: "What it sees" }));
   if (schema.properties.use) adjust("with", () => ({ "x-common": calls }));
   if (schema.properties.with && Object.keys(declared.properties ?? {}).length > 0) {
     schema.properties.with = argumentsOf(declared, asObject(node.with), used.kind === "tool");

@@ -14,7 +14,7 @@ import { summaryOf } from "./types";
 import { useShown } from "./useFlow";
 
 function summary(flow: JsonObject, name: string) {
-  if (name === "end") return flow.output === undefined ? "What reaches it is the output" : asText(flow.output).slice(0, 80);
+  if (name === "end") return flow.output === undefined ? "The flow's output" : asText(flow.output).slice(0, 80);
   const { type = "by hand or by the API", cron } = asObject(flow.trigger);
   return name === "start" ? [humanise(asText(type)), asText(cron)].filter(Boolean).join(" · ") : summaryOf(nodeOf(flow, name));
 }
@@ -42,8 +42,9 @@ export function useDrawing() {
     for (const { path, message, warning } of places.size > 2 || links.length > 0 ? problems : problems.filter((p) => p.field !== "edges")) {
       const owner = ownerOf(value, path ?? []);
       const field = path?.slice(path[0] === "nodes" || path[0] === "edges" ? 2 : 1).join(" ") ?? "";
+      const subject = field === "use" && message === "is required" ? asText(nodeOf(value, owner ?? "").type) : field.replaceAll("_", " ");
       const worse = !troubles.has(owner) || (troubles.get(owner)?.warning && !warning);
-      if (worse) troubles.set(owner, { message: `${field.replaceAll("_", " ")} ${message}`.trim(), warning });
+      if (worse) troubles.set(owner, { message: `${subject} ${message}`.trim(), warning });
     }
     const said = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(", ");
 
