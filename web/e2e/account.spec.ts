@@ -17,9 +17,9 @@ test("a first start goes from the set-up link to a first answer", async ({ page,
   await look(page, "setup");
   await enter(page, "owner@example.com");
 
-  await page.getByRole("radio", { name: "Anthropic" }).check();
+  await page.getByLabel("Provider").selectOption("Anthropic");
   await expect(page.getByLabel("Model", { exact: true })).toHaveValue(/claude/);
-  await page.getByRole("radio", { name: "Ollama" }).check();
+  await page.getByLabel("Provider").selectOption("OpenAI-compatible");
   await page.getByLabel("Base URL").fill(model.url);
   await page.getByLabel("API key").fill("a-wrong-key");
   model.script = () => ({ status: 401, error: "Incorrect API key provided" });
@@ -48,6 +48,20 @@ test("a first start goes from the set-up link to a first answer", async ({ page,
 
   await page.goto(link);
   await expect(page.getByRole("heading", { name: "This server is set up" })).toBeVisible();
+});
+
+test("someone with an account joins a project whose model is not yet its default", async ({ page, beadle, model }) => {
+  await beadle.apply(model.yaml.split("---")[0] ?? "");
+  await beadle.call("POST", "/projects", { id: "other" });
+  await beadle.call("POST", "/users", { email: "admin@example.com", password, project: "other" });
+  const { link } = await beadle.call<{ link: string }>("POST", "/invitations", { email: "admin@example.com", role: "admin" });
+  await page.goto(link);
+  await page.getByLabel("Password").fill(password);
+  await page.getByRole("button", { name: "Sign in and join" }).click();
+  await page.getByRole("button", { name: "Use main" }).click();
+  await expect(page.getByText("need a default model")).toHaveCount(0);
+  await page.getByRole("button", { name: "Create and try it" }).click();
+  await expect(page).toHaveURL(/\/p\/default\/agents\/support/);
 });
 
 test("an invited viewer joins by a link, and sees only what the role allows", async ({ page, beadle, open }) => {
@@ -120,6 +134,6 @@ test("a session ends and begins in place, and its owner changes password and pro
   await expect(page.getByRole("button", { name: "Project: default" })).toBeVisible();
 
   await page.goto(`${beadle.url}/p/another`);
-  await expect(page.getByRole("heading", { name: "You are not a member of another" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "You are not a member of the project another" })).toBeVisible();
   await look(page, "not-a-member");
 });

@@ -78,14 +78,16 @@ test("connections, secrets, keys and members are managed, and the audit log tell
   const asKey = () => fetch(`${beadle.url}/api/v1/me`, { headers });
   expect(await (await asKey()).json()).toMatchObject({ name: "key/website", scopes: ["read"] });
   await page.getByRole("button", { name: "Done" }).click();
-  await expect(page.getByRole("row", { name: "website" })).toContainText("in 29 days");
+  const { items } = await beadle.call<{ items: { expires: string }[] }>("GET", "/keys");
+  expect((Date.parse(items[0]?.expires ?? "") - Date.now()) / 86_400_000).toBeCloseTo(30);
   await look(page, "keys");
   await confirm("Revoke", "website");
   expect((await asKey()).status).toBe(401);
 
   await page.getByRole("link", { name: "Members" }).click();
   await page.getByLabel("Role of member@example.com").selectOption("Builder");
-  await expect(page.getByText("is now builder")).toBeVisible();
+  await page.getByRole("button", { name: "Change role" }).click();
+  await expect(page.getByLabel("Role of member@example.com")).toHaveValue("builder");
   await confirm("Remove", "member@example.com");
 
   await page.getByRole("link", { name: "Audit log" }).click();
@@ -98,6 +100,7 @@ test("an end user's fields and memories are corrected and erased", async ({ page
   await beadle.call("PUT", `${path}/fields`, { plan: "free", city: "Lisbon" });
   await beadle.call("POST", `${path}/memories`, { text: "Likes <b>tea</b>." });
   await open("/settings/end-users");
+  await page.getByRole("table").waitFor();
   await look(page, "end-users");
   await page.getByRole("link", { name: "shop/7" }).click();
   await page.getByLabel("Value of plan", { exact: true }).fill("gold");

@@ -58,7 +58,7 @@ export const AskEmail = (props: ComponentProps<"input">) => (
   <Ask label="Email" type="email" autoComplete="username" {...props} name="email" />
 );
 
-export const AskName = () => <Ask name="name" label="Your name" autoComplete="name" required={false} />;
+export const AskName = () => <Ask name="name" label="Your name (optional)" autoComplete="name" required={false} />;
 
 export const AskNewPassword = ({ label = "Password" }) => (
   <Ask name="password" label={label} hint="At least 12 characters." type="password" autoComplete="new-password" />

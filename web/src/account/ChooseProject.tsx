@@ -21,7 +21,7 @@ export function ChooseProject({ me }: { me: Schemas["Me"] }) {
     <Loaded query={query}>
       {() => (
         <Card
-          title={project ? `You are not a member of ${project}` : "You are in no project yet"}
+          title={project ? `You are not a member of the project ${project}` : "You are in no project yet"}
           about={`Ask an admin to invite ${me.user?.email}, and open the link that they send.`}
         >
           <div className="grid gap-2">

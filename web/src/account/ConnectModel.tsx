@@ -3,33 +3,33 @@ import { useState } from "react";
 import { ApiError, api } from "@/api/client";
 import { schemaQuery, secretsQuery } from "@/api/queries";
 import type { Schemas } from "@/api/types";
-import { Cards } from "@/definition/Templates";
 import { Fields } from "@/forms/Fields";
 import { Form } from "@/forms/Form";
 import { unionOf } from "@/forms/schema";
+import { humanise } from "@/lib/format";
 import { asObject, asText, type JsonObject } from "@/lib/json";
 import { Button } from "@/ui/Button";
 import { Field } from "@/ui/Field";
-import { Input } from "@/ui/Input";
+import { Input, Select } from "@/ui/Input";
 import { Failure } from "@/ui/Notice";
 import { connect } from "./connect";
 
 const providersQuery = { queryKey: ["providers"], queryFn: () => api.get("/providers"), staleTime: "static" } as const;
 
-const firstGuess = (provider?: Schemas["Provider"]): JsonObject => ({
+const firstGuess = (name: string, provider?: Schemas["Provider"]): JsonObject => ({
   kind: "model",
-  name: "main",
+  name,
   provider: provider?.name,
   model: provider?.model,
   base_url: provider?.base_url || undefined,
 });
 
 /** The shortest way to a working model. Its providers and their fields come from the server. */
-export function ConnectModel({ onTested }: { onTested: (fitness: Schemas["Fitness"]) => void }) {
+export function ConnectModel({ name, onTested }: { name: string; onTested: (fitness: Schemas["Fitness"]) => void }) {
   const [schemas, providers] = useSuspenseQueries({ queries: [schemaQuery, providersQuery] });
   const schema = schemas.data.model ?? {};
   const known = providers.data.items;
-  const [model, setModel] = useState(firstGuess(known[0]));
+  const [model, setModel] = useState(firstGuess(name, known[0]));
   const [key, setKey] = useState("");
   const usual = known.find(({ name }) => name === model.provider)?.secret;
   const stored = useQuery(secretsQuery).data?.some(({ name }) => name === usual);
@@ -41,7 +41,12 @@ export function ConnectModel({ onTested }: { onTested: (fitness: Schemas["Fitnes
 
   const variant = (name: string) => unionOf(schema)?.variants.find((one) => one.name === name)?.schema;
   const choose = (provider: string) => {
-    setModel(firstGuess(known.find(({ name }) => name === provider)));
+    setModel(
+      firstGuess(
+        name,
+        known.find((one) => one.name === provider),
+      ),
+    );
     setKey(""); // one provider's key must not go to another
     test.reset();
   };
@@ -60,12 +65,15 @@ export function ConnectModel({ onTested }: { onTested: (fitness: Schemas["Fitnes
         test.mutate();
       }}
     >
-      <Cards
-        label="Provider"
-        options={known.map(({ name }) => ({ name, about: variant(name)?.description }))}
-        value={asText(model.provider)}
-        onChange={choose}
-      />
+      <Field label="Provider" hint={variant(asText(model.provider))?.description}>
+        <Select value={asText(model.provider)} onChange={(event) => choose(event.target.value)}>
+          {known.map(({ name }) => (
+            <option key={name} value={name}>
+              {humanise(name).replace("Openai", "OpenAI")}
+            </option>
+          ))}
+        </Select>
+      </Field>
       <Field label="API key" hint={keyHint}>
         <Input type="password" autoComplete="new-password" value={key} onChange={(event) => setKey(event.target.value)} />
       </Field>

@@ -2,18 +2,23 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "@tanstack/react-router";
 import { Check, Cpu } from "lucide-react";
 import { useState } from "react";
-import { definitionsQuery, useCan, useDefaultModel, usePublished } from "@/api/queries";
+import { definitionQuery, definitionsQuery, useCan, usePublished } from "@/api/queries";
 import type { Schemas } from "@/api/types";
 import { pageOf } from "@/definition/kinds";
 import { applyTemplate, Cards, useTemplates } from "@/definition/Templates";
 import { cn } from "@/lib/cn";
+import { getAt } from "@/lib/json";
 import { freeName } from "@/lib/names";
 import { Verdict } from "@/settings/ModelTest";
+import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { Empty, Page } from "@/ui/Page";
+import { toast } from "@/ui/toast";
 import { AskForm } from "./AskForm";
 import { ConnectModel } from "./ConnectModel";
+import { makeDefault } from "./connect";
+import { answers } from "./models";
 
 const Steps = ({ at }: { at: number }) => (
   <ol aria-label="Steps" className="flex flex-wrap gap-x-5 gap-y-2">
@@ -50,12 +55,30 @@ function ChooseTemplate({ taken }: { taken: Schemas["Summary"][] }) {
   );
 }
 
+/** For a project whose models came another way, such as from files. */
+function NoDefault() {
+  const admin = useCan("admin");
+  const first = usePublished("model").find(answers)?.name;
+  const { data } = useQuery(definitionQuery({ kind: "settings", name: "project" }));
+  if (!first || data === undefined || getAt(data?.spec, ["models", "chat"])) return null;
+  const use = (
+    <Button small onClick={() => makeDefault(first).catch(toast)}>
+      Use {first}
+    </Button>
+  );
+  return (
+    <Notice tone="warn" action={admin && use}>
+      Templates need a default model, and this project has none. {!admin && "Ask an admin to choose one."}
+    </Notice>
+  );
+}
+
 /** From an empty project to a first answer. Its step follows from what is published, so a reload loses none. */
 export default function FirstStart() {
   const admin = useCan("admin");
   const builds = useCan("build");
-  const connected = usePublished("model").length > 0;
-  const hasDefault = useDefaultModel();
+  const models = usePublished("model");
+  const connected = models.some(answers);
   const [fitness, setFitness] = useState<Schemas["Fitness"]>();
   const definitions = useQuery(definitionsQuery);
   if (definitions.data && !(connected ? builds : admin)) {
@@ -70,23 +93,25 @@ export default function FirstStart() {
       {(all) => (
         <Page
           title={connected ? "Choose a template" : "Connect a model"}
-          about={
-            connected ? "Each one works as it is, and you can change all of it." : "Agents think with a language model. Say where yours is."
-          }
+          about={connected ? "Each one works as it is, and you can change all of it." : "Your agents need one to answer."}
           nav={<Steps at={connected ? 1 : 0} />}
           className="max-w-3xl"
         >
           {fitness && <Verdict fitness={fitness} />}
-          {connected && !hasDefault && !fitness && (
-            <Notice tone="warn">
-              Templates use the project's default model, and it has none yet. An admin can choose one in{" "}
-              <Link to="/settings/models" className="underline">
-                Settings
-              </Link>
-              .
-            </Notice>
-          )}
-          <div className="card p-4 md:p-5">{connected ? <ChooseTemplate taken={all} /> : <ConnectModel onTested={setFitness} />}</div>
+          {!fitness && <NoDefault />}
+          <div className="card p-4 md:p-5">
+            {connected ? (
+              <ChooseTemplate taken={all} />
+            ) : (
+              <ConnectModel
+                name={freeName(
+                  "main",
+                  models.map(({ name }) => name),
+                )}
+                onTested={setFitness}
+              />
+            )}
+          </div>
           <Link to="/agents" className="link self-center">
             Skip this
           </Link>

@@ -5,12 +5,14 @@ import { asObject, asText, type JsonObject, setAt } from "@/lib/json";
 import { freeName } from "@/lib/names";
 import { blankSettings } from "@/settings/project";
 
-/** The project's settings with a model as their default, and all else as it is. */
-async function withDefault(name: string) {
+/** Makes a model the project's default, and leaves its other settings as they are. Any YAML beside is published in the same step. */
+export async function makeDefault(name: string, beside = "") {
   const path = { kind: "settings", name: "project" };
   const source = (await orMissing(api.get("/definitions/{kind}/{name}", { params: { path } })))?.source ?? blankSettings;
   const before = readYaml(source);
-  return writeYaml(source, before, asObject(setAt(before, ["models", "chat"], name)));
+  const body = [beside, writeYaml(source, before, asObject(setAt(before, ["models", "chat"], name)))].filter(Boolean).join("---\n");
+  await api.post("/apply", { body, bodySerializer: () => body, headers: { "Content-Type": "application/yaml" } });
+  await refresh("definitions", "secrets");
 }
 
 /** Tests a model, and publishes it as the default if it answers. A key is stored as a new secret, which a failure takes away again. */
@@ -22,9 +24,7 @@ export async function connect(model: JsonObject, key: { value: string; name: str
   try {
     const source = writeYaml("", {}, key.value ? { ...model, api_key: `{{secrets.${secret.path.name}}}` } : model);
     const fitness = await api.post("/models/{name}/try", { params: { path: { name } }, body: { source } });
-    const body = `${source}\n---\n${await withDefault(name)}`;
-    await api.post("/apply", { body, bodySerializer: () => body, headers: { "Content-Type": "application/yaml" } });
-    void refresh("definitions", "secrets");
+    await makeDefault(name, source);
     return fitness;
   } catch (error) {
     if (key.value) await api.delete("/secrets/{name}", { params: secret }).catch(() => {}); // the test's error says more

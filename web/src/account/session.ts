@@ -13,11 +13,9 @@ const lastKey = `beadle:${root}:project`;
 export const rememberProject = (id: string) => localStorage.setItem(lastKey, id);
 export const lastProject = () => localStorage.getItem(lastKey);
 
-/** Ends the session, if it has not ended by itself. */
-export const endSession = () => api.delete("/sessions/current").catch((error: unknown) => hasStatus(error, 401) || Promise.reject(error));
-
 export async function signOut() {
-  await endSession();
+  // A session that has ended by itself is as good.
+  await api.delete("/sessions/current").catch((error: unknown) => hasStatus(error, 401) || Promise.reject(error));
   location.assign(root);
 }
 

@@ -16,10 +16,6 @@ const parts = [
   { to: "/settings/audit", label: "Audit log", scope: "admin" },
 ] as const;
 
-/** On a phone, the current tab may lie beyond the edge. */
-const reveal = (tabs: HTMLElement | null) =>
-  void tabs?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
-
 /** One part of the settings. Its children are drawn only for a role that may see them. */
 export function Frame({ about, actions, children }: { about?: string; actions?: ReactNode; children: ReactNode }) {
   const { scopes } = useMe();
@@ -27,7 +23,7 @@ export function Frame({ about, actions, children }: { about?: string; actions?: 
   const allowed = parts.filter(({ scope }) => scopes.includes(scope));
   const refused = parts.some((part) => part.to === path && !allowed.includes(part));
   const nav = (
-    <Tabs label="Settings" ref={reveal}>
+    <Tabs label="Settings" className="flex-wrap">
       {allowed.map(({ to, label }) => (
         <Link key={to} to={to} activeOptions={{ exact: true, includeSearch: false }} className={tabClass}>
           {label}

@@ -28,10 +28,10 @@ function Revoke({ of: { id, name, scopes } }: { of: Key }) {
 }
 
 const expiry = ({ expires }: Key) =>
-  !expires ? "Never" : Date.parse(expires) < Date.now() ? <Badge tone="bad">Expired</Badge> : <Time at={expires} />;
+  !expires ? "Never" : Date.parse(expires) < Date.now() ? <Badge tone="bad">Expired</Badge> : new Date(expires).toLocaleDateString();
 
 const columns: Column<Key>[] = [
-  { title: "Name", className: "font-medium wrap-anywhere", cell: ({ name }) => name },
+  { title: "Name", className: "min-w-24 font-medium wrap-anywhere", cell: ({ name }) => name },
   { title: "Scopes", className: "text-muted", cell: ({ scopes }) => scopes?.join(", ") },
   { title: "Made by", minor: true, className: "text-muted", cell: ({ maker }) => maker || "The server's operator" },
   { title: "Made", minor: true, className: "text-muted", cell: ({ created }) => <Time at={created} /> },

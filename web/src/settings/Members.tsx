@@ -1,23 +1,22 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { Role } from "@/account/roles";
+import { aboutRole, type Role } from "@/account/roles";
 import { api } from "@/api/client";
 import { refresh, useMe } from "@/api/queries";
 import type { Schemas } from "@/api/types";
 import { humanise } from "@/lib/format";
 import { Badge } from "@/ui/Badge";
 import { ActionDialog } from "@/ui/Dialog";
-import { Field } from "@/ui/Field";
 import { Select } from "@/ui/Input";
 import { Loaded } from "@/ui/Loaded";
 import { type Column, Table } from "@/ui/Table";
-import { toast } from "@/ui/toast";
 import { Confirm } from "./Confirm";
 import { Frame } from "./Frame";
 import { Invitations, InviteButton, useGivenRoles } from "./Invitations";
 
 type Member = Schemas["Member"];
 
+/** It asks first, since an arrow key alone changes a closed list. */
 function RoleChoice({ member: { email, role } }: { member: Member }) {
   const given = useGivenRoles();
   const own = useMe().user?.email === email;
@@ -25,17 +24,11 @@ function RoleChoice({ member: { email, role } }: { member: Member }) {
   const save = async (next: Role) => {
     await api.put("/members/{email}", { params: { path: { email } }, body: { role: next } });
     await refresh("me", "members", "projects");
-    toast(`The role of ${email} is now ${next}.`);
   };
-  const change = useMutation({ mutationFn: save });
   if (!given.some(({ name }) => name === role)) return humanise(role);
   return (
-    <Field bare label={`Role of ${email}`} error={change.error?.message}>
-      <Select
-        className="w-28"
-        value={change.isPending ? change.variables : role}
-        onChange={({ target }) => (own ? setAsked : change.mutate)(target.value as Role)}
-      >
+    <>
+      <Select aria-label={`Role of ${email}`} className="w-28" value={role} onChange={({ target }) => setAsked(target.value as Role)}>
         {given.map(({ name }) => (
           <option key={name} value={name}>
             {humanise(name)}
@@ -44,16 +37,18 @@ function RoleChoice({ member: { email, role } }: { member: Member }) {
       </Select>
       {asked && (
         <ActionDialog
-          danger
-          title={`Make yourself ${asked}?`}
-          action="Change my role"
+          danger={own}
+          title={`Make ${own ? "yourself" : email} ${asked}?`}
+          action="Change role"
           onSubmit={() => save(asked)}
           onClose={() => setAsked(undefined)}
         >
-          <p>Only someone else can give you your present role back.</p>
+          <p>
+            {aboutRole(asked)} {own && "Only someone else can give you your present role back."}
+          </p>
         </ActionDialog>
       )}
-    </Field>
+    </>
   );
 }
 
