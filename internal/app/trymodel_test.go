@@ -10,7 +10,9 @@ func TestAModelIsTriedBeforeItIsPublished(t *testing.T) {
 	t.Parallel()
 	node := apptest.Start(t, apptest.SQLite(t))
 	source := "kind: model\nname: new\nprovider: openai-compatible\nmodel: m\nbase_url: " + apptest.NewModel(t, apptest.Clerk).URL
-	try := func(source string) apptest.Response { return node.Do("POST /api/v1/models/new/try", object{"source": source}) }
+	try := func(source string) apptest.Response {
+		return node.Do("POST /api/v1/models/new/try", object{"source": source})
+	}
 	if fitness := apptest.Decode[struct{ As, Answer string }](try(source)); fitness.As != "chat" || fitness.Answer == "" {
 		t.Errorf("the test gave %+v", fitness)
 	}
