@@ -277,6 +277,12 @@ test("a tool's arguments and a schedule are forms, which a viewer can only read"
   await button("Monthly").click();
   await expect(panel.getByRole("list", { name: "Next times" }).getByRole("listitem")).toHaveText(Array(5).fill(/ 1, .*9:00/));
   await look(page, "flow-schedule");
+  await select("again");
+  await panel.getByRole("button", { name: "Settings" }).click();
+  await field("Times").fill("many");
+  await button("Test flow").click();
+  await button("Run test").click();
+  await expect(node("again")).toHaveAccessibleName(/^again, failed, .*integer/);
 
   await signIn(page, beadle, "viewer");
   await page.reload();

@@ -62,7 +62,12 @@ export function NodeTest({ name, ...files }: WithFiles & { name: string }) {
 }
 
 function LastRun({ status, steps }: NodeRun) {
-  const [chosen, setChosen] = useState(0);
+  const [chosen, setChosen] = useState(() =>
+    Math.max(
+      0,
+      steps.findIndex((step) => step.status !== "done"),
+    ),
+  );
   const step = steps[chosen] ?? steps[0];
   return (
     <section aria-label="In the last test" className="space-y-2">
@@ -78,7 +83,7 @@ function LastRun({ status, steps }: NodeRun) {
             value={chosen}
             onChange={({ target }) => setChosen(Number(target.value))}
           >
-            {steps.slice(0, 500).map(({ path }, i) => (
+            {steps.slice(0, Math.max(500, chosen + 1)).map(({ path }, i) => (
               <option key={path} value={i}>
                 {path}
               </option>

@@ -49,7 +49,9 @@ export function useDrawing() {
     const said = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(", ");
 
     const cards = [...places].map(([id, position]): Card => {
-      const [trouble, run] = [troubles.get(id), progress.get(id)];
+      const run = progress.get(id);
+      const failure = run?.status === "failed" && run.steps.find((step) => step.error)?.error;
+      const trouble = troubles.get(id) ?? (failure ? { message: failure.slice(0, 300) } : undefined);
       const data = { type: asText(nodeOf(value, id).type), summary: summary(value, id), trouble, testable: !readOnly && !isBuiltIn(id) };
       return {
         id,
