@@ -25,6 +25,9 @@ func TestApprovalShowsWhereItCameFrom(t *testing.T) {
 		causes[len(causes)-1].Text = ""
 		equal(t, "its causes", causes, []outside{{run.ID, "files", "", "letter.txt"}, {read.ID, "tool", "tool/reviews@1", ""}})
 
+		refusal := w.Decide(first, object{"decision": "approve", "arguments": object{"order": "A1", "amount": -1}})
+		equal(t, "the field at fault", refusal.Refused(http.StatusUnprocessableEntity, "still pending").Errors[0].Field, "amount")
+
 		second := w.Asked(w.Run(asUser(refundOf("B2", 6))))
 		w.Deny(second, "")
 		w.Deny(first, "")

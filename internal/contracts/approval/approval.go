@@ -37,6 +37,7 @@ type Approval struct {
 	ID        string          `json:"id"`
 	Run       string          `json:"run"`
 	Tool      string          `json:"tool"`
+	Kind      string          `json:"kind" doc:"The kind of what tool names: flow, if one of its ask nodes is asking."`
 	Version   int64           `json:"version" doc:"The version of the tool that runs if this is approved."`
 	Arguments json.RawMessage `json:"arguments" doc:"Exactly what the tool will get, with hidden values masked."`
 	Reason    string          `json:"reason"`
@@ -73,7 +74,7 @@ func describe(row query.Approval) Approval {
 	}
 	tool, _ := definition.ParseRef(row.Tool) // written from a Ref
 	return Approval{
-		ID: row.ID, Run: row.Run, Tool: tool.Name, Version: tool.Version, Arguments: row.Arguments,
+		ID: row.ID, Run: row.Run, Tool: tool.Name, Kind: tool.Kind, Version: tool.Version, Arguments: row.Arguments,
 		Reason: string(row.Reason), Editable: row.Editable, Form: row.Form, Withheld: withheld, Status: Status(row.Status),
 		Created: db.Time(row.Created), Expires: db.OptionalTime(row.Expires), Decided: db.OptionalTime(row.Decided),
 		Answer: Answer{row.DecidedBy, string(row.Note), row.Edited},

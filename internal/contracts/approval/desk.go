@@ -42,6 +42,11 @@ type Editable interface {
 	CheckEdit(shown, edited json.RawMessage) (json.RawMessage, error)
 }
 
+// Misfit is why arguments were refused, field by field.
+type Misfit []schema.Problem
+
+func (m Misfit) Error() string { return schema.Join(m) }
+
 // Vetter is a definition with rules about its arguments that their schema cannot state.
 type Vetter interface {
 	Vet(args json.RawMessage) error
@@ -197,7 +202,7 @@ func checkForm(row query.Approval, filled json.RawMessage) error {
 		problems = form.Check(filled)
 	}
 	if problems != nil {
-		return fault.New(fault.Invalid, "the arguments do not fit the request's form: %s; it is still pending", schema.Join(problems))
+		return fault.New(fault.Invalid, "the arguments do not fit the request's form: %w; it is still pending", Misfit(problems))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"beadle/internal/contracts/approval"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
@@ -126,7 +127,7 @@ func rewrite(args json.RawMessage, change func(*members)) json.RawMessage {
 }
 
 func invalid(problems []schema.Problem) error {
-	return fmt.Errorf("invalid arguments: %s", schema.Join(problems))
+	return fmt.Errorf("invalid arguments: %w", approval.Misfit(problems))
 }
 
 // maxHidden bounds the texts and numbers within the hidden arguments of one call.

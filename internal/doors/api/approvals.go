@@ -3,9 +3,11 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"beadle/internal/contracts/approval"
 	"beadle/internal/ground/auth"
+	"beadle/internal/ground/definition"
 	"beadle/internal/work/history"
 )
 
@@ -63,7 +65,15 @@ func (s *Server) approvalRoutes() {
 	handle(s, call{"POST /approvals/{id}", "decide", "Approve or deny a request", auth.Approve},
 		func(ctx context.Context, by auth.Caller, in *decideInput) (*reply[approval.Approval], error) {
 			given := approval.Answer{Note: in.Body.Note, Edited: in.Body.Arguments}
-			return answer(desk(by).Decide(ctx, by.Project, in.ID, in.Body.Decision == "approve", given))
+			decided, err := desk(by).Decide(ctx, by.Project, in.ID, in.Body.Decision == "approve", given)
+			if misfit, ok := errors.AsType[approval.Misfit](err); ok {
+				refusal := s.problem(ctx, err)
+				for _, p := range misfit {
+					refusal.Errors = append(refusal.Errors, definition.Problem{Field: p.Field(), Path: p.Path, Message: p.Message})
+				}
+				err = refusal
+			}
+			return answer(decided, err)
 		})
 
 	handle(s, call{"GET /pause", "getPause", "Read the project's pause switch", auth.Read},

@@ -66,56 +66,54 @@ func firstID(t time.Time) string {
 	return id.First("run", t)
 }
 
-// A condition is SQL about the table runs.
-type condition func(*arguments) string
+// A condition is SQL about the table runs, with %s for each of its values.
+type condition struct {
+	// index, if any, has just the runs that meet it. The SQL must then repeat that index's own condition.
+	index  string
+	format string
+	values []any
+}
 
-func where(format string, values ...any) condition {
-	return func(a *arguments) string {
-		places := make([]any, len(values))
-		for i, value := range values {
-			places[i] = a.add(value)
-		}
-		return fmt.Sprintf(format, places...)
+func (c condition) sql(a *arguments) string {
+	places := make([]any, len(c.values))
+	for i, value := range c.values {
+		places[i] = a.add(value)
 	}
+	return fmt.Sprintf(c.format, places...)
 }
 
 // conditions returns the one to walk an index by, and the others.
 func (f Filter) conditions() (lead condition, rest []condition) {
-	var indexed []condition // narrowest first, and worded as their indexes are
-	add := func(to *[]condition, given bool, format string, values ...any) {
-		if given {
-			*to = append(*to, where(format, values...))
+	add := func(given bool, index, format string, values ...any) { // narrowest first
+		switch c := (condition{index, format, values}); {
+		case !given:
+		case index != "" && lead.index == "":
+			lead = c
+		default:
+			rest = append(rest, c)
 		}
 	}
-	add(&indexed, f.only != "", "id = %s", f.only)
-	add(&indexed, f.Parent != "", "parent = %s", f.Parent)
-	add(&indexed, f.Thread != "", "thread = %s AND thread <> ''", f.Thread)
-	add(&indexed, f.User != "", "end_user = %s AND end_user <> ''", f.User)
-	add(&indexed, f.Test != nil && *f.Test, "test")
-	add(&rest, f.Test != nil && !*f.Test, "NOT test")
-	switch f.Status {
-	case "":
-	case run.Done:
-		add(&rest, true, "status = 'done'")
-	case run.Running:
-		add(&indexed, true, "id IN (SELECT id FROM runs WHERE status = 'running' UNION ALL SELECT id FROM runs WHERE status = 'queued')")
-	default:
-		add(&indexed, true, "status = %s AND status <> 'running' AND status <> 'done'", string(f.Status))
+	add(f.only != "", "runs_by_project", "id = %s", f.only)
+	add(f.Parent != "", "runs_by_parent", "parent = %s", f.Parent)
+	add(f.Thread != "", "runs_by_thread", "thread = %s AND thread <> ''", f.Thread)
+	add(f.Status == run.Running, "runs_by_project",
+		"id IN (SELECT id FROM runs WHERE status = 'running' UNION ALL SELECT id FROM runs WHERE status = 'queued')")
+	add(f.User != "", "runs_by_user", "end_user = %s AND end_user <> ''", f.User)
+	add(f.Test != nil && *f.Test, "runs_tests", "test")
+	add(f.Test != nil && !*f.Test, "", "NOT test")
+	add(f.Status == run.Done, "", "status = 'done'")
+	add(f.Status == run.Waiting || f.Status == run.Failed || f.Status == run.Cancelled, "runs_stopped",
+		"status = %s AND status IN ('waiting', 'failed', 'cancelled')", string(f.Status))
+	prefix := f.Target + "/"
+	if strings.Contains(f.Target, "/") {
+		prefix = f.Target + "@"
+		// The index drops a name's last digits with the version, so it only narrows the search.
+		name, _, _ := strings.Cut(f.Target, "@")
+		add(true, "runs_by_target", "rtrim(target, '@0123456789') = %s", strings.TrimRight(name, "0123456789"))
 	}
-	if f.Target != "" {
-		prefix := f.Target + "/"
-		if strings.Contains(f.Target, "/") {
-			prefix = f.Target + "@"
-			// The index drops a name's last digits with the version, so it only narrows the search.
-			name, _, _ := strings.Cut(f.Target, "@")
-			add(&indexed, true, "rtrim(target, '@0123456789') = %s", strings.TrimRight(name, "0123456789"))
-		}
-		add(&rest, true, fmt.Sprintf("(target = %%s OR substr(target, 1, %d) = %%s)", len(prefix)), f.Target, prefix)
-	}
-	add(&rest, f.last, `thread <> '' AND NOT EXISTS (SELECT 1 FROM runs later
+	add(f.Target != "", "", fmt.Sprintf("(target = %%s OR substr(target, 1, %d) = %%s)", len(prefix)), f.Target, prefix)
+	add(f.last, "", `thread <> '' AND NOT EXISTS (SELECT 1 FROM runs later
 		WHERE later.project = runs.project AND later.thread = runs.thread AND later.thread <> '' AND later.id > runs.id)`)
-	if indexed == nil {
-		return where("TRUE"), rest
-	}
-	return indexed[0], append(rest, indexed[1:]...)
+	add(lead.index == "", "runs_by_project", "TRUE")
+	return lead, rest
 }

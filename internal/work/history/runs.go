@@ -23,7 +23,7 @@ func (r Reader) Runs(ctx context.Context, f Filter, most int) (page Page[RunReco
 		}
 	}
 	err = r.read(ctx, func(tx *sql.Tx) (err error) {
-		s := scan{tx: tx, project: r.Project}
+		s := scan{Reader: r, tx: tx}
 		page.Next, err = s.walk(ctx, f, most+1, func(row stored) (bool, error) {
 			if len(page.Items) == most {
 				return false, nil

@@ -18,10 +18,10 @@ const (
 
 // A scan walks runs, newest first.
 type scan struct {
-	tx      *sql.Tx
-	project string
-	opened  int
-	bytes   int
+	Reader
+	tx     *sql.Tx
+	opened int
+	bytes  int
 }
 
 func (s *scan) spent() bool { return s.opened >= mostOpened || s.bytes >= mostBytes }
@@ -33,7 +33,7 @@ type stored struct {
 }
 
 // walk gives visit the runs that f chooses, apart from its search, until it reports false or the scan is spent.
-// It returns the cursor of the runs that it did not reach. The first of them are read expected at a time.
+// It returns the cursor of the runs that it did not reach. The first query reads as many as are expected.
 func (s *scan) walk(ctx context.Context, f Filter, expected int, visit func(stored) (bool, error)) (next string, err error) {
 	lead, rest := f.conditions()
 	from, before := f.bounds()
@@ -65,8 +65,12 @@ func (s *scan) walk(ctx context.Context, f Filter, expected int, visit func(stor
 }
 
 func (s *scan) within(a *arguments, lead condition, from, before string) string {
-	return fmt.Sprintf("FROM runs WHERE project = %s AND %s AND id >= %s AND id < %s ORDER BY id DESC",
-		a.add(s.project), lead(a), a.add(from), a.add(before))
+	table := "runs"
+	if !s.DB.Postgres() { // SQLite keeps no statistics to choose by
+		table += " INDEXED BY " + lead.index
+	}
+	return fmt.Sprintf("FROM %s WHERE project = %s AND %s AND id >= %s AND id < %s ORDER BY id DESC",
+		table, a.add(s.Project), lead.sql(a), a.add(from), a.add(before))
 }
 
 // floor returns the lowest id that one call may pass over, or nothing if it can reach them all.
@@ -90,7 +94,7 @@ func (s *scan) list(ctx context.Context, lead condition, rest []condition, from,
 	// The innermost LIMIT keeps the planner to the lead's index.
 	text := fmt.Sprintf("SELECT * FROM (SELECT * %s LIMIT %d) runs WHERE TRUE", s.within(&a, lead, from, before), mostPassed)
 	for _, c := range rest {
-		text += " AND " + c(&a)
+		text += " AND " + c.sql(&a)
 	}
 	content := fmt.Sprintf("SELECT CASE WHEN length(content) > %d THEN %s ELSE content END FROM steps WHERE run = runs.id",
 		listedContent, a.add([]byte(tooLarge)))

@@ -82,7 +82,9 @@ func (r Reader) Stats(ctx context.Context, target string, p Period) (stats Stats
 	for name, s := range all.Targets {
 		stats.Targets = append(stats.Targets, TargetFigures{name, s.figures()})
 	}
-	slices.SortFunc(stats.Targets, func(a, b TargetFigures) int { return cmp.Or(cmp.Compare(b.Runs, a.Runs), cmp.Compare(a.Target, b.Target)) })
+	slices.SortFunc(stats.Targets, func(a, b TargetFigures) int {
+		return cmp.Or(cmp.Compare(b.Runs, a.Runs), cmp.Compare(a.Target, b.Target))
+	})
 	stats.Total, stats.Partial = total.figures(), c.partial
 	return stats, err
 }

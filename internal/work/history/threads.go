@@ -37,7 +37,7 @@ func (r Reader) Threads(ctx context.Context, f Filter, most int) (page Page[Thre
 	f.last = true
 	search := strings.ToLower(strings.TrimSpace(f.Search))
 	err = r.read(ctx, func(tx *sql.Tx) (err error) {
-		s := scan{tx: tx, project: r.Project}
+		s := scan{Reader: r, tx: tx}
 		page.Next, err = s.walk(ctx, f, most+1, func(last stored) (bool, error) {
 			if len(page.Items) == most {
 				return false, nil
@@ -62,7 +62,7 @@ func (s *scan) thread(ctx context.Context, last stored, search string) (t Thread
 	t = Thread{ID: last.Thread, Target: last.Target, User: last.EndUser, Test: last.Test, Updated: record.Created}
 	first := stored{start: last.start}
 	if first.ID = last.ID; last.ID != last.Thread { // a thread that is named after a run began with it
-		row, err := query.New(s.tx).GetFirstRequest(ctx, s.project, last.Thread)
+		row, err := query.New(s.tx).GetFirstRequest(ctx, s.Project, last.Thread)
 		if err != nil {
 			return t, false, err
 		}
@@ -86,7 +86,7 @@ func (s *scan) thread(ctx context.Context, last stored, search string) (t Thread
 
 // searchThread has an allowance of its own, so that the end of the scan's does not make it miss a thread.
 func (s *scan) searchThread(ctx context.Context, f Filter, search string) (found bool, err error) {
-	inner := scan{tx: s.tx, project: s.project}
+	inner := scan{Reader: s.Reader, tx: s.tx}
 	_, err = inner.walk(ctx, f, searchedRuns, func(row stored) (bool, error) {
 		record, err := row.record()
 		found = record.holds(search)

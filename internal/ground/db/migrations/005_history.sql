@@ -11,7 +11,7 @@ CREATE INDEX runs_by_thread ON runs (project, thread, id) WHERE thread <> '';
 CREATE INDEX runs_by_parent ON runs (parent, id) WHERE parent IS NOT NULL;
 CREATE INDEX runs_by_user ON runs (project, end_user, id) WHERE end_user <> '';
 CREATE INDEX runs_by_target ON runs (project, rtrim(target, '@0123456789'), id);
-CREATE INDEX runs_stopped ON runs (project, status, id) WHERE status <> 'running' AND status <> 'done';
+CREATE INDEX runs_stopped ON runs (project, status, id) WHERE status IN ('waiting', 'failed', 'cancelled');
 CREATE INDEX runs_tests ON runs (project, id) WHERE test;
 CREATE INDEX approvals_decided ON approvals (project, decided, id) WHERE decided IS NOT NULL;
 

@@ -33,7 +33,7 @@ SELECT id, target, status, signals, input_tokens, output_tokens, cost, created, 
 
 -- name: ListWaiting :many
 SELECT id FROM runs
-WHERE project = @project AND status = 'waiting' AND status <> 'running' AND status <> 'done' AND id >= @since AND id < @until;
+WHERE project = @project AND status = 'waiting' AND status IN ('waiting', 'failed', 'cancelled') AND id >= @since AND id < @until;
 
 -- name: ListRunsOfThread :many
 SELECT id FROM runs WHERE project = @project AND thread = @thread AND thread <> '' AND created <= @until

@@ -309,7 +309,7 @@ func (q *Queries) ListTotals(ctx context.Context, arg ListTotalsParams) ([]ListT
 
 const listWaiting = `-- name: ListWaiting :many
 SELECT id FROM runs
-WHERE project = $1 AND status = 'waiting' AND status <> 'running' AND status <> 'done' AND id >= $2 AND id < $3
+WHERE project = $1 AND status = 'waiting' AND status IN ('waiting', 'failed', 'cancelled') AND id >= $2 AND id < $3
 `
 
 func (q *Queries) ListWaiting(ctx context.Context, project string, since string, until string) ([]string, error) {
