@@ -1236,6 +1236,8 @@ export interface components {
             /** @description If a flow asks for input, the JSON Schema of the arguments to approve with. */
             form?: unknown;
             id: string;
+            /** @description The kind of what tool names: flow, if one of its ask nodes is asking. */
+            kind: string;
             /** @description For the model. */
             note?: string;
             reason: string;

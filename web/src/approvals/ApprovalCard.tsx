@@ -1,38 +1,67 @@
-import { useMutation } from "@tanstack/react-query";
-import { api } from "@/api/client";
-import { refresh, useCan } from "@/api/queries";
-import { wakeRun } from "@/api/trace";
+import { Link } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import { useCan } from "@/api/queries";
 import type { Schemas } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { Code } from "@/ui/Code";
-import { Failure } from "@/ui/Notice";
+import { formatAgo, formatTime, humanise } from "@/lib/format";
+import { Notice } from "@/ui/Notice";
+import { Decide } from "./Decide";
+import { Arguments, Exact } from "./Exact";
+import { Outside } from "./Outside";
 
-/** A pending request, to be decided in place. */
-export function ApprovalCard({ approval }: { approval: Schemas["Approval"] }) {
-  const decide = useMutation({
-    mutationFn: (decision: "approve" | "deny") =>
-      api.post("/approvals/{id}", { params: { path: { id: approval.id } }, body: { decision } }),
-    onSuccess: () => {
-      wakeRun(approval.run);
-      return refresh("approvals");
-    },
-  });
+export type Approval = Schemas["Approval"];
+
+export function titleOf({ tool, kind, form, status }: Approval) {
+  if (status !== "pending") return tool;
+  return `${tool} ${form ? "needs input" : kind === "flow" ? "has a question" : "needs approval"}`;
+}
+
+function Outcome({ approval: { status, decided_by, decided, note, edited_arguments, form } }: { approval: Approval }) {
+  const what = status === "cancelled" ? "Withdrawn by its run" : humanise(status);
   return (
-    <section aria-label={`Approval of ${approval.tool}`} className="card space-y-2 p-3">
-      <h3 className="font-medium">{approval.tool} needs approval</h3>
-      <p className="text-muted">{approval.reason}</p>
-      <Code label="Arguments" value={approval.arguments} />
-      <Failure error={decide.error} />
-      {useCan("approve") && (
-        <div className="flex gap-2">
-          <Button look="primary" disabled={decide.isPending} onClick={() => decide.mutate("approve")}>
-            Approve
-          </Button>
-          <Button disabled={decide.isPending} onClick={() => decide.mutate("deny")}>
-            Deny
-          </Button>
-        </div>
+    <>
+      {edited_arguments != null && <Arguments label={form ? "Filled in" : "Edited to"} value={edited_arguments} />}
+      <Notice tone={status === "approved" ? "good" : "plain"}>
+        {what}
+        {decided_by && ` by ${decided_by}`}
+        {decided && ` on ${formatTime(decided)}`}.{note && `\nNote: ${note}`}
+      </Notice>
+    </>
+  );
+}
+
+/** A request, with its outcome or the controls that decide it. In the inbox, about says where it comes from. */
+export function Request({ approval, about }: { approval: Approval; about?: ReactNode }) {
+  const { id, status, reason, form, withheld, expires } = approval;
+  const mayDecide = useCan("approve") && status === "pending";
+  return (
+    <section aria-label={`Approval of ${approval.tool}`} className="card space-y-3 p-4">
+      <div className="flex items-start justify-between gap-3">
+        <h3 className="font-semibold text-base wrap-anywhere">{titleOf(approval)}</h3>
+        {!about && (
+          <Link to="/approvals" search={{ id }} className="link mt-1 shrink-0 text-xs">
+            Open in the inbox
+          </Link>
+        )}
+      </div>
+      {withheld ? (
+        <Notice>Because of hide_content, only those who may approve see its details, until its run ends.</Notice>
+      ) : (
+        <>
+          <p>
+            <Exact text={reason} />
+          </p>
+          {!(form && mayDecide) && <Arguments label={form ? "Suggested" : "Arguments"} value={approval.arguments} />}
+        </>
       )}
+      {about}
+      <Outside approval={approval} open={!!about} />
+      {status === "pending" && expires && <p className="text-muted text-xs">It expires {formatAgo(expires)}, and then counts as denied.</p>}
+      {mayDecide && <Decide key={id} approval={approval} />}
+      {status === "pending" && !mayDecide && <p className="text-muted text-xs">An owner, an admin or a builder can decide this.</p>}
+      {status !== "pending" && <Outcome approval={approval} />}
     </section>
   );
 }
+
+/** A pending request, to be decided in place. */
+export const ApprovalCard = ({ approval }: { approval: Approval }) => <Request approval={approval} />;

@@ -1,3 +1,10 @@
 import { page } from "@/shell/root";
 
-export const runPages = [page("/runs", () => import("./RunsPage")), page("/runs/$id", () => import("./RunPage"))] as const;
+export const runPages = [
+  page("/runs", () => import("./RunsPage")),
+  page("/runs/conversations", () => import("./ThreadsPage")),
+  page("/runs/conversation", () => import("./ThreadPage")),
+  page("/runs/errors", () => import("./ErrorsPage")),
+  page("/runs/charts", () => import("./ChartsPage")),
+  page("/runs/$id", () => import("./RunPage")),
+] as const;

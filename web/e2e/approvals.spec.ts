@@ -1,0 +1,77 @@
+import { expect, look, signIn, test } from "./harness";
+
+test("requests are read exactly, and edited, approved, denied or filled in on a phone", async ({ page, beadle, model, shop, open }) => {
+  await beadle.apply(`{kind: tool, name: order_status, type: steps, steps: [{name: get, type: http, url: "${shop.url}/orders/A1"}]}
+---
+{kind: tool, name: refund, type: steps, trusted: true, inputs: {order: {type: string}, amount: {type: number, minimum: 0}},
+  steps: [{name: post, type: http, method: POST, url: "${shop.url}/refunds", json: "{{inputs}}"}]}
+---
+{kind: agent, name: support, tools: [order_status, {use: refund, approval: free}]}
+---
+kind: flow
+name: pay
+nodes: {send: {type: tool, use: refund, with: {order: "{{input.order}}", amount: "{{input.amount}}"}}}
+edges: [{from: start, to: send}, {from: send, to: end}]
+---
+kind: flow
+name: quote
+nodes: {price: {type: ask, message: What should it cost?, inputs: {price: {type: number}, remark: {type: text, optional: true}}}}
+edges: [{from: start, to: price}, {from: price, to: end}]`);
+  model.script = ({ last, role }) => {
+    if (role === "tool") return "Done.";
+    return last.startsWith("Where")
+      ? { call: "order_status", with: {} }
+      : { call: "refund", with: { order: "A1\u202e\u200b", amount: 80 } };
+  };
+  for (const input of ["Where is my kettle?", "I want my money back."]) {
+    await beadle.call("POST", "/runs", { target: "agent/support", thread: "t", user: "customer-1", input });
+  }
+  const digits = "12345678901234567890.12";
+  await beadle.call("POST", "/runs", `{"target": "flow/pay", "input": {"order": "B2", "amount": ${digits}}}`);
+  const quote = await beadle.call<{ id: string }>("POST", "/runs", { target: "flow/quote", input: "A desk" });
+  await beadle.call("POST", "/runs", { target: "flow/pay", input: { order: "C3", amount: 1 } });
+
+  await page.setViewportSize({ width: 390, height: 800 });
+  await open("/approvals");
+  await look(page, "approvals");
+  await page.getByRole("link", { name: "customer-1" }).click();
+  const shown = page.getByRole("region", { name: "Arguments" });
+  await expect(shown).toContainText('"A1U+202EU+200B"');
+  await expect(page.getByRole("region", { name: "Outside content" })).toContainText(/earlier in the conversation.*kettle/);
+  await expect(page.getByRole("region", { name: "The conversation" })).toContainText("I want my money back.");
+  await look(page, "approval");
+  await page.getByLabel("Note").fill("Offer a voucher.");
+  await page.getByRole("button", { name: "Deny" }).click();
+  await expect.poll(() => model.asked.at(-1)?.last).toContain("Offer a voucher.");
+
+  await page.getByRole("link", { name: "Next request" }).click();
+  await expect(shown).toContainText(digits);
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("Order").fill("B3");
+  await page.reload();
+  await expect(page.getByRole("region", { name: "What will run" })).toContainText(`order"B3"amount${digits}`);
+  await look(page, "approval-edit");
+  await page.getByRole("button", { name: "Approve as edited" }).click();
+  await expect.poll(() => shop.posted).toEqual([{ path: "/refunds", body: `{"order":"B3","amount":${digits}}` }]);
+
+  await page.getByRole("link", { name: "Next request" }).click();
+  await page.getByRole("button", { name: "Approve" }).click();
+  await expect(page.getByLabel("Price")).toHaveAttribute("aria-invalid", "true");
+  await look(page, "approval-form");
+  await page.getByLabel("Price").fill("120");
+  await page.getByRole("button", { name: "Approve" }).click();
+  await expect.poll(() => beadle.call("GET", `/runs/${quote.id}`)).toMatchObject({ output: { price: 120 } });
+
+  await page.getByRole("link", { name: "All requests" }).click();
+  await page.getByRole("button", { name: "Decided" }).click();
+  const requests = page.getByRole("region", { name: "Requests", exact: true }).getByRole("link");
+  await expect(requests).toHaveText([/quoteApproved/, /refundApproved/, /refundDenied/]);
+  await requests.nth(1).click();
+  await look(page, "approval-decided");
+
+  await signIn(page, beadle, "viewer");
+  await open("/approvals");
+  await requests.click();
+  await expect(shown).toContainText("C3");
+  await expect(page.getByRole("button", { name: /Approve|Deny|Edit/ })).toHaveCount(0);
+});

@@ -1,0 +1,41 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { api } from "@/api/client";
+import { useMoney } from "@/api/queries";
+import { Loaded } from "@/ui/Loaded";
+import { Section } from "@/ui/Page";
+import { RunRow } from "./RunRow";
+
+/** The latest runs of a definition, such as tool/refund. */
+export function RecentRuns({ target }: { target: string }) {
+  const money = useMoney();
+  const runs = useQuery({
+    queryKey: ["runs", "recent", target],
+    queryFn: () => api.get("/runs", { params: { query: { target, limit: 8 } } }),
+    refetchInterval: 5000,
+  });
+  const all = (
+    <Link to="/runs" search={{ target }} className="link">
+      All runs
+    </Link>
+  );
+  return (
+    <Section title="Recent runs" action={all} className="overflow-hidden">
+      <Loaded query={runs}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <p className="text-muted">Run it, and its runs will be listed here.</p>
+          ) : (
+            <ul className="-mx-4 -mb-4">
+              {items.map((run) => (
+                <li key={run.id} className="h-14 border-t">
+                  <RunRow run={run} cost={money(run.usage.cost)} />
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}
