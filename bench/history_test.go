@@ -1,13 +1,24 @@
 package bench
 
 import (
+	"flag"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"beadle/internal/apptest"
+	"beadle/internal/ground/id"
 )
+
+var fill = flag.String("fill", "", "add a million runs to the SQLite database in this data folder, for the console's benchmark")
+
+func TestFill(t *testing.T) {
+	if *fill == "" {
+		t.Skip("-fill is not given")
+	}
+	apptest.Database{Dir: *fill}.Fill(t, 1_000_000)
+}
 
 // BenchmarkMillionRuns times one call of each filter, matching or not, on a million runs. None may take half a second.
 func BenchmarkMillionRuns(b *testing.B) {
@@ -34,7 +45,8 @@ func BenchmarkMillionRuns(b *testing.B) {
 			"runs?target=agent/help-a", "runs?target=flow/rare", "runs?target=agent/none", "runs?target=agent", "runs?target=tool",
 			"runs?user=user-7", "runs?user=nobody", "runs?thread=thread-7", "runs?thread=none", "runs?parent=none", "runs?until=" + daysAgo(20),
 			"runs?status=failed&target=flow/rare", "runs?status=done&target=agent/help-a@9", "runs?q=shipped", "runs?q=nowhere",
-			"threads", "threads?user=user-7&test=false&target=agent/help-h", "threads?user=nobody", "threads?target=tool", "threads?q=nowhere",
+			"threads", "threads?cursor=" + id.First("run", time.Now().AddDate(0, 0, -20)),
+			"threads?user=user-7&test=false&target=agent/help-h", "threads?user=nobody", "threads?target=tool", "threads?q=nowhere",
 			"errors", "stats", month, month + "&target=agent/help-a",
 		} {
 			var took [7]time.Duration

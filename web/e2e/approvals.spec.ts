@@ -33,6 +33,7 @@ edges: [{from: start, to: price}, {from: price, to: end}]`);
 
   await page.setViewportSize({ width: 390, height: 800 });
   await open("/approvals");
+  await expect(page.getByRole("link", { name: "customer-1" })).toContainText("order: A1[U+202E][U+200B], amount: 80");
   await look(page, "approvals");
   await page.getByRole("link", { name: "customer-1" }).click();
   const shown = page.getByRole("region", { name: "Arguments" });
@@ -40,6 +41,9 @@ edges: [{from: start, to: price}, {from: price, to: end}]`);
   await expect(page.getByRole("region", { name: "Outside content" })).toContainText(/earlier in the conversation.*kettle/);
   await expect(page.getByRole("region", { name: "The conversation" })).toContainText("I want my money back.");
   await look(page, "approval");
+  await page.getByRole("link", { name: "Open the trace" }).click();
+  await expect(page.getByRole("treeitem")).toHaveText([/^support/, /^Model main/, /^refund/, /^Decision/, /^Asked for approval/]);
+  await page.getByRole("link", { name: "Review" }).click();
   await page.getByLabel("Note").fill("Offer a voucher.");
   await page.getByRole("button", { name: "Deny" }).click();
   await expect.poll(() => model.asked.at(-1)?.last).toContain("Offer a voucher.");

@@ -10,7 +10,7 @@ import { Outside } from "./Outside";
 
 export type Approval = Schemas["Approval"];
 
-export function titleOf({ tool, kind, form, status }: Approval) {
+function titleOf({ tool, kind, form, status }: Approval) {
   if (status !== "pending") return tool;
   return `${tool} ${form ? "needs input" : kind === "flow" ? "has a question" : "needs approval"}`;
 }
@@ -22,7 +22,7 @@ function Outcome({ approval: { status, decided_by, decided, note, edited_argumen
       {edited_arguments != null && <Arguments label={form ? "Filled in" : "Edited to"} value={edited_arguments} />}
       <Notice tone={status === "approved" ? "good" : "plain"}>
         {what}
-        {decided_by && ` by ${decided_by}`}
+        {decided_by && ` by ${decided_by.replace(/^user\//, "")}`}
         {decided && ` on ${formatTime(decided)}`}.{note && `\nNote: ${note}`}
       </Notice>
     </>
@@ -48,6 +48,7 @@ export function Request({ approval, about }: { approval: Approval; about?: React
       ) : (
         <>
           <p>
+            {approval.kind !== "flow" && <span className="text-muted">Why: </span>}
             <Exact text={reason} />
           </p>
           {!(form && mayDecide) && <Arguments label={form ? "Suggested" : "Arguments"} value={approval.arguments} />}

@@ -2,7 +2,7 @@ import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { ArrowLeft, Inbox } from "lucide-react";
 import { api } from "@/api/client";
 import { cn } from "@/lib/cn";
-import { asText } from "@/lib/json";
+import { asObject, asText } from "@/lib/json";
 import { parseRef } from "@/lib/names";
 import { EndlessList, rowClass } from "@/runs/EndlessList";
 import { usePaged } from "@/runs/usePaged";
@@ -12,6 +12,7 @@ import { Choice } from "@/ui/Choice";
 import { Empty, Page } from "@/ui/Page";
 import { Time } from "@/ui/Time";
 import type { Approval } from "./ApprovalCard";
+import { withCodes } from "./Exact";
 import { Review } from "./Review";
 
 const views = [
@@ -31,6 +32,12 @@ const empties = {
     </Empty>
   ),
 };
+
+function summary({ kind, reason, target, user, arguments: args }: Approval) {
+  const values = Object.entries(asObject(args)).map(([name, value]) => `${name}: ${asText(value)}`);
+  const parts = kind === "flow" ? [reason] : [parseRef(target).name, user, values.join(", ")];
+  return withCodes(parts.filter(Boolean).join(" · ").replace(/\s+/g, " ").slice(0, 300));
+}
 
 export default function ApprovalsPage() {
   const { id, show } = useSearch({ from: "/approvals" });
@@ -54,14 +61,7 @@ export default function ApprovalsPage() {
             <Time at={approval.decided ?? approval.created} />
           </span>
         </span>
-        <span className="block truncate text-muted text-xs">
-          {(approval.kind === "flow"
-            ? [approval.reason]
-            : [parseRef(approval.target).name, approval.user, asText(approval.arguments).slice(0, 100)]
-          )
-            .filter(Boolean)
-            .join(" · ")}
-        </span>
+        <span className="block truncate text-muted text-xs">{summary(approval)}</span>
       </span>
     </Link>
   );

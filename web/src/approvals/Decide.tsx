@@ -11,7 +11,7 @@ import { Field } from "@/ui/Field";
 import { Textarea } from "@/ui/Input";
 import { Loading } from "@/ui/Loaded";
 import { Failure } from "@/ui/Notice";
-import { Arguments } from "./Exact";
+import { Arguments, hasUnseen } from "./Exact";
 
 const ArgumentsForm = lazy(() => import("./ArgumentsForm"));
 
@@ -45,7 +45,7 @@ export function Decide({ approval }: { approval: Schemas["Approval"] }) {
       {edited !== undefined && (
         <Suspense fallback={<Loading />}>
           <ArgumentsForm approval={approval} value={edited} problems={problems} onChange={(value) => edit(value ?? {})} />
-          {!form && <Arguments label="What will run" value={edited} />}
+          {(!form || hasUnseen(edited)) && <Arguments label={form ? "What will be sent" : "What will run"} value={edited} />}
         </Suspense>
       )}
       <Field label="Note (optional)" bare>

@@ -6,6 +6,14 @@ const unseen = /((?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800\uFFF
 
 const codeOf = (character: string) => `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
 
+/** For a line of plain text, where there is no room for marks. */
+export const withCodes = (text: string) => text.replace(new RegExp(unseen, "gu"), (character) => `[${codeOf(character)}]`);
+
+export const hasUnseen = (value: unknown): boolean =>
+  typeof value === "string"
+    ? unseen.test(value)
+    : (isObject(value) || Array.isArray(value)) && Object.entries(value).flat().some(hasUnseen);
+
 /** Text in which every character can be seen, and which cannot reorder what stands beside it. */
 export const Exact = ({ text }: { text: string }) => (
   <bdi dir="ltr" className="whitespace-break-spaces wrap-anywhere">
@@ -56,9 +64,7 @@ export function Arguments({ label, value }: { label: string; value: unknown }) {
           ))}
         </dl>
       )}
-      {members.some((member) => unseen.test(member.map((part) => (typeof part === "string" ? part : JSON.stringify(part))).join(""))) && (
-        <p className="text-bad text-xs">There are invisible characters here, each shown as its code.</p>
-      )}
+      {hasUnseen(value) && <p className="text-bad text-xs">There are invisible characters here, each shown as its code.</p>}
     </section>
   );
 }

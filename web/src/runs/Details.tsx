@@ -9,7 +9,7 @@ import { FileList } from "@/ui/FilePicker";
 import { Failure, Notice } from "@/ui/Notice";
 import { Facts, SourceLink } from "./Facts";
 import { OutsideBadge } from "./TimelineRow";
-import { type Entry, labelOf } from "./tree";
+import type { Entry } from "./tree";
 
 function Values({ of }: { of: Record<string, unknown> }) {
   return Object.entries(of).map(
@@ -49,7 +49,7 @@ export function StepDetails({ entry }: { entry: Entry }) {
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
-        <h2 className="font-semibold wrap-anywhere">{labelOf(entry)}</h2>
+        <h2 className="font-semibold wrap-anywhere">{entry.name}</h2>
         {status && <Status status={status} />}
         {step?.outside && <OutsideBadge />}
         {step?.changed && <Badge tone="info">Changed data</Badge>}
@@ -98,6 +98,7 @@ export function RunDetails({ entry, run, start, said }: RunProps) {
         of={{
           Source: <SourceLink source={run.target} />,
           ...useAccounts(entry),
+          ...(!run.ended && { Took: undefined }),
           "End user": run.user && user,
           Conversation: run.thread && thread,
           "Started by": run.caller && `${run.caller}, through ${run.via}`,

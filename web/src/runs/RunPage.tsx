@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
-import { useDeferredValue, useEffect, useMemo, useState } from "react";
+import { useDeferredValue, useEffect, useEffectEvent, useMemo, useState } from "react";
 import { api } from "@/api/client";
 import { useCan } from "@/api/queries";
 import { hasEnded, type Trace, useTrace, wakeRun } from "@/api/trace";
@@ -108,15 +108,14 @@ export default function RunPage() {
   const { id } = useParams({ from: "/runs/$id" });
   const trace = useTrace(id);
   const query = useQuery({ queryKey: ["runs", "one", id], queryFn: () => api.get("/runs/{id}", { params: { path: { id } } }) });
-  const [live, stored, { refetch }] = [trace.run, query.data, query];
-  // The stream says when the run has moved on. If it is the one behind, someone else has retried the run.
+  const live = trace.run;
+  const { refetch, dataUpdatedAt } = query;
   useEffect(() => {
-    if (live?.status !== "running" && live) void refetch();
+    if (live && live.status !== "running") void refetch();
   }, [live, refetch]);
-  const retried = hasEnded(live) && !!stored && !query.isFetching && stored.status !== live?.status;
-  useEffect(() => {
-    if (retried) wakeRun(id);
-  }, [retried, id]);
+  // A stream that has ended is not followed further, though someone else may since have retried its run.
+  const catchUp = useEffectEvent((_read: number) => live?.status === "failed" && query.data?.status !== "failed" && wakeRun(id));
+  useEffect(() => void catchUp(dataUpdatedAt), [dataUpdatedAt]);
   return (
     <Loaded query={query}>
       {(run) => (

@@ -42,7 +42,7 @@ export default function RunsPage() {
         <TestFilter />
         <TimeFilter name="since" label="From" />
         <TimeFilter name="until" label="Until" />
-        <TextFilter name="thread" label="Thread" />
+        {filters.thread && <TextFilter name="thread" label="Thread" />}
       </FilterBar>
       <EndlessList
         label="Runs"

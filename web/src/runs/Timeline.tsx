@@ -1,5 +1,6 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useEffect, useEffectEvent, useId, useMemo, useRef, useState } from "react";
+import { cn } from "@/lib/cn";
 import { asText } from "@/lib/json";
 import { Choice } from "@/ui/Choice";
 import { Input } from "@/ui/Input";
@@ -86,7 +87,7 @@ export function Timeline({ root, selected, onSelect }: Props) {
         aria-activedescendant={current >= 0 ? `${id}-${current}` : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
-        className="-outline-offset-2 min-h-0 flex-auto overflow-y-auto"
+        className={cn("group -outline-offset-2 min-h-0 flex-auto overflow-y-auto", current >= 0 && "outline-none")}
       >
         <div className="relative" style={{ height: virtual.getTotalSize() }}>
           {virtual.getVirtualItems().map(({ index, start }) => {

@@ -2,6 +2,7 @@ import {
   Activity,
   Box,
   ChevronRight,
+  CircleDashed,
   CircleDot,
   Cpu,
   Globe,
@@ -16,9 +17,9 @@ import {
 import type { CSSProperties } from "react";
 import { isKnown, kindOf } from "@/definition/kinds";
 import { cn } from "@/lib/cn";
-import { formatDuration } from "@/lib/format";
+import { formatDuration, plural } from "@/lib/format";
 import { Badge, Status } from "@/ui/Badge";
-import { type Entry, labelOf } from "./tree";
+import type { Entry } from "./tree";
 
 const icons: Record<string, LucideIcon> = {
   model: Cpu,
@@ -27,6 +28,7 @@ const icons: Record<string, LucideIcon> = {
   http: Globe,
   node: Box,
   place: Layers,
+  unfinished: CircleDashed,
   ask: Hand,
   answer: UserCheck,
   wait: Hourglass,
@@ -56,6 +58,7 @@ export function TimelineRow({ entry, root, depth, selected, open, onSelect, onTo
   const status = entry.step?.status ?? entry.run?.status ?? "done";
   const share = (ms: number) => Math.min(100, (100 * ms) / (root.to - root.from || 1));
   const left = Math.min(99, share(entry.from - root.from));
+  const tokens = entry.usage.input_tokens + entry.usage.output_tokens;
   const holds = entry.children.length > 0;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree holds the focus and takes the keys
@@ -66,16 +69,20 @@ export function TimelineRow({ entry, root, depth, selected, open, onSelect, onTo
       aria-selected={selected}
       aria-expanded={holds ? open : undefined}
       onClick={({ target }) => ((target as Element).closest("[data-fold]") ? onToggle(entry) : onSelect(entry.key))}
-      className={cn("absolute inset-x-0 flex cursor-pointer items-center gap-2 pr-3", selected ? "bg-accent-soft" : "hover:bg-subtle")}
+      className={cn(
+        "absolute inset-x-0 flex cursor-pointer items-center gap-2 pr-3",
+        selected ? "-outline-offset-2 bg-accent-soft outline-accent group-focus-visible:outline-2" : "hover:bg-subtle",
+      )}
     >
       <span className="flex h-full min-w-0 flex-1 items-center gap-1.5 overflow-hidden" style={{ paddingLeft: Math.min(depth, 10) * 12 }}>
         <span data-fold={holds || undefined} className="-mr-1.5 grid h-full w-7 shrink-0 place-items-center text-muted">
           {holds && <ChevronRight size={14} className={cn(open && "rotate-90")} />}
         </span>
         <Icon size={14} className="shrink-0 text-muted" />
-        <span className="truncate">{labelOf(entry)}</span>
+        <span className="truncate">{entry.name}</span>
         {status !== "done" && <Status status={status} />}
         {entry.step?.outside && <OutsideBadge />}
+        {tokens > 0 && <span className="ml-auto shrink-0 text-muted text-xs max-sm:hidden">{plural(tokens, "token")}</span>}
       </span>
       <span className="relative h-2 w-1/6 shrink-0 sm:w-1/3">
         <span

@@ -42,6 +42,7 @@ function describe(step: Step): Pick<Entry, "kind" | "name"> {
     case "tool":
       return { kind: kind || "tool", name: name || "A tool that is not offered" };
     case "model":
+      return { kind: step.kind, name: `Model ${name}` };
     case "search":
     case "guardrail":
       return { kind: step.kind, name };
@@ -67,17 +68,22 @@ const entryOf = (step: Step, key: string): Entry => ({
   children: [],
 });
 
-/** Whether a place with no step of its own means anything to a reader, as a split's part or an unfinished node does. */
-function telling(place: Entry) {
-  if (/^\d+$/.test(place.name)) return place.children.some((child) => child.kind === "node");
-  return (
-    !place.name.startsWith(":") && (place.children.length > 1 || place.children[0]?.kind === "place" || place.children[0]?.kind === "wait")
-  );
+/** Names a place that has no step of its own, or gives nothing if it would tell a reader nothing. */
+function namePlace({ name, children }: Entry) {
+  if (/^\d+$/.test(name)) return children.some(({ kind }) => kind === "node" || kind === "unfinished") ? `Part ${name}` : "";
+  return name.startsWith(":") ? "" : name;
 }
 
 /** Puts what is within an entry in order, and adds it up. */
 function settle(entry: Entry): Entry {
-  entry.children = entry.children.flatMap((child) => (settle(child).kind === "place" && !telling(child) ? child.children : child));
+  entry.children = entry.children.flatMap((child) => {
+    if (settle(child).kind !== "place") return child;
+    const name = namePlace(child);
+    if (name === child.name) child.kind = "unfinished";
+    // Until a model's call ends, only the steps of its leave say which tool it is.
+    const tool = /^call-\d+$/.test(name) && child.children.find(({ kind }) => kind === "decision")?.step?.source;
+    return name ? Object.assign(child, { name: tool ? parseRef(tool).name : name }) : child.children;
+  });
   entry.children.sort((a, b) => a.from - b.from || (a.step?.seq ?? 0) - (b.step?.seq ?? 0));
   if (entry.children.length > 0) entry.usage = { ...entry.usage };
   for (const child of entry.children) {
@@ -160,5 +166,3 @@ export function findEntry(entry: Entry, key: string): Entry | undefined {
     if (found) return found;
   }
 }
-
-export const labelOf = ({ kind, name }: Entry) => (kind === "place" && /^\d+$/.test(name) ? `Number ${name}` : name);
