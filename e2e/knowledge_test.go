@@ -22,7 +22,7 @@ type (
 	passage struct {
 		Document, Row, Heading, Text string
 		Page                         int
-		Score                        float64
+		Score, Similarity            float64
 	}
 	state struct {
 		Name, Status, Error string

@@ -12,6 +12,8 @@ var dataRoutes = []route{
 	{call: "PUT /knowledge/{name}/tables/{table}/rows/{id}", least: builder, at: ourRow, body: `{"cells": {"id": 1}}`, outsider: 404},
 	{call: "DELETE /knowledge/{name}/tables/{table}/rows/{id}", least: builder, at: ourRow, outsider: 404},
 	{call: "GET /knowledge/{name}/documents/{document}", least: builder, at: ourRow[:2], outsider: 404},
+	{call: "GET /knowledge/{name}/chunks/{document}", least: builder, at: ourRow[:2], outsider: 404},
+	{call: "PUT /knowledge/{name}/labels/{document}", least: builder, at: ourRow[:2], body: `{"tags": ["new"]}`, outsider: 404},
 	{call: "DELETE /knowledge/{name}/documents/{document}", least: builder, at: ourRow[:2], outsider: 404},
 	{call: "GET /end-users", least: builder},
 	{call: "GET /end-users/{user}", least: builder, at: ourMemory[:1]},

@@ -17,7 +17,7 @@ const published = async (beadle: Beadle) => (await beadle.call<{ source: string 
 const instructions = (page: Page) => page.getByRole("textbox", { name: "Instructions" });
 
 async function publish(page: Page, version: number) {
-  await page.getByRole("button", { name: "Publish" }).click();
+  await page.getByRole("button", { name: "Publish", exact: true }).click();
   await expect(page.getByText(`Version ${version} is published.`)).toBeVisible();
 }
 

@@ -52,13 +52,14 @@ type Query struct {
 
 // Passage is a part of a document that was found.
 type Passage struct {
-	Knowledge string          `json:"knowledge"`
-	Document  string          `json:"document" doc:"Its name."`
-	Row       string          `json:"row,omitempty" doc:"The row's id, if the document is a table."`
-	Title     string          `json:"title,omitempty"`
-	Page      int             `json:"page,omitzero"`
-	Heading   string          `json:"heading,omitempty"`
-	Text      string          `json:"text"`
-	Score     float64         `json:"score" doc:"From 0 to 1. It orders the results of one search."`
-	Metadata  json.RawMessage `json:"metadata,omitzero"`
+	Knowledge  string          `json:"knowledge"`
+	Document   string          `json:"document" doc:"Its name."`
+	Row        string          `json:"row,omitempty" doc:"The row's id, if the document is a table."`
+	Title      string          `json:"title,omitempty"`
+	Page       int             `json:"page,omitzero"`
+	Heading    string          `json:"heading,omitempty"`
+	Text       string          `json:"text"`
+	Score      float64         `json:"score" doc:"From 0 to 1. It orders the results of one search."`
+	Similarity float64         `json:"similarity,omitzero" doc:"The cosine that min_similarity is compared with. It means the same in every search."`
+	Metadata   json.RawMessage `json:"metadata,omitzero"`
 }

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"reflect"
@@ -11,7 +10,6 @@ import (
 
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/auth"
-	"beadle/internal/ground/fault"
 	"beadle/internal/work/batch"
 	"beadle/internal/work/batch/sheet"
 )
@@ -55,9 +53,9 @@ func (s *Server) batchRoutes() {
 
 	handle(s, call{"GET /batches/{id}/rows", "listBatchRows", "List a batch's rows, in the file's order", auth.Read},
 		func(ctx context.Context, by auth.Caller, in *batchRowsInput) (*reply[List[batch.Row]], error) {
-			after, err := strconv.ParseUint(cmp.Or(in.Cursor, "0"), 10, 31)
+			after, err := in.offset()
 			if err != nil {
-				return nil, fault.New(fault.Invalid, "the cursor must be the next of the page before")
+				return nil, err
 			}
 			rows, err := s.Batches.Rows(ctx, by, in.ID, in.Status, int64(after), int64(in.Limit+1))
 			return paged(in.Page, rows, func(r batch.Row) string { return strconv.FormatInt(r.Number, 10) }, err)

@@ -44,7 +44,24 @@ type Definition struct {
 	Uses    []string        `json:"uses" doc:"What it refers to. A version after @ is a pin."`
 	UsedBy  []string        `json:"used_by" doc:"The versions in force that refer to it."`
 	Base    int64           `json:"base_instructions,omitempty" doc:"For an agent, the version of Beadle's own instructions when it was published."`
-	Effect  *tool.Effect    `json:"effect,omitempty" doc:"For a tool, the most that a call can do, and why."`
+	ToolFacts
+}
+
+// ToolFacts is what follows from a tool's definition, whatever its type.
+type ToolFacts struct {
+	Effect     *tool.Effect    `json:"effect,omitempty" doc:"For a tool, the most that a call can do, and why."`
+	Parameters json.RawMessage `json:"parameters,omitempty" doc:"For a tool, the JSON Schema of its arguments."`
+}
+
+func toolFacts(catalog *definition.Catalog, ref definition.Ref) (facts ToolFacts) {
+	if catalog == nil || ref.Kind != tool.Kind {
+		return facts
+	}
+	facts.Effect = new(tool.EffectOf(catalog, ref))
+	if _, t, err := definition.Resolve[tool.Tool](catalog, ref); err == nil && t.Settings().Signature() != nil {
+		facts.Parameters = t.Settings().Signature().Parameters
+	}
+	return facts
 }
 
 // Diff compares two states of a definition.
@@ -189,11 +206,9 @@ func (s *Server) find(
 }
 
 func describe(def *definition.Definition, catalog *definition.Catalog) Definition {
-	d := Definition{def.Kind, def.Name, def.Version, def.Source, def.JSON, texts(def.Uses()), texts(catalog.UsedBy(def.Ref)), def.Edition, nil}
-	if def.Kind == tool.Kind {
-		d.Effect = new(tool.EffectOf(catalog, def.Ref))
+	return Definition{
+		def.Kind, def.Name, def.Version, def.Source, def.JSON, texts(def.Uses()), texts(catalog.UsedBy(def.Ref)), def.Edition, toolFacts(catalog, def.Ref),
 	}
-	return d
 }
 
 func texts(refs []definition.Ref) []string {

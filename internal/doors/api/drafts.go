@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 
-	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/auth"
 	"beadle/internal/ground/definition"
 )
@@ -14,7 +13,7 @@ type DraftState struct {
 	Latest   int64               `json:"latest" doc:"The published version now. Zero if there is none."`
 	Diff     string              `json:"diff" doc:"Against the latest version."`
 	Problems definition.Problems `json:"problems"`
-	Effect   *tool.Effect        `json:"effect,omitempty" doc:"For a tool that can be read, the most that a call can do, and why."`
+	ToolFacts
 }
 
 type saveDraftInput struct {
@@ -86,9 +85,6 @@ func (s *Server) draft(
 		return nil, err
 	}
 	next, problems, err := s.Definitions.Review(ctx, edit(by, true), now, ref, draft.Source)
-	state := DraftState{draft, now.Latest(ref), definition.Diff(now.Lookup(ref), "draft", draft.Source), problems, nil}
-	if next != nil && ref.Kind == tool.Kind {
-		state.Effect = new(tool.EffectOf(next, ref))
-	}
+	state := DraftState{draft, now.Latest(ref), definition.Diff(now.Lookup(ref), "draft", draft.Source), problems, toolFacts(next, ref)}
 	return answer(state, err)
 }

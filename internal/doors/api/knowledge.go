@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"strings"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -22,19 +21,6 @@ import (
 // BaseName is the knowledge base in a call's path.
 type BaseName struct {
 	Name string `path:"name"`
-}
-
-// DocumentName is the document in a call's path.
-type DocumentName struct {
-	BaseName
-	Document string `path:"document" doc:"Its name, which may hold slashes."`
-}
-
-// StoredDocument is a document with what is searchable of it.
-type StoredDocument struct {
-	knowledge.Document
-	knowledge.Labels
-	Text string `json:"text,omitempty"`
 }
 
 // searchRequest asks for passages. The settings are over the base's own.
@@ -64,17 +50,6 @@ type searchInput struct {
 	Body SearchBody
 }
 
-type getDocumentInput struct {
-	DocumentName
-	Text bool `query:"text" doc:"Add its labels and its text."`
-}
-
-type listDocumentsInput struct {
-	BaseName
-	Page
-	Status string `query:"status" enum:"pending,ready,failed"`
-}
-
 // named is an input that names a knowledge base.
 type named interface{ base() string }
 
@@ -98,7 +73,7 @@ func onBase[I named, O any](
 }
 
 func (s *Server) knowledgeRoutes() {
-	const base, document = " /knowledge/{name}", " /knowledge/{name}/documents/{document...}"
+	const base = " /knowledge/{name}"
 	handle(s, call{"GET" + base, "getKnowledge", "Count a knowledge base's documents, and show its progress", auth.Read},
 		onBase(s, func(ctx context.Context, _ auth.Caller, b knowledge.Base, _ *BaseName) (*reply[knowledge.Status], error) {
 			return answer(b.Status(ctx))
@@ -112,33 +87,7 @@ func (s *Server) knowledgeRoutes() {
 		}),
 		func(op *huma.Operation) { op.DefaultStatus = http.StatusAccepted })
 
-	handle(s, call{"GET" + base + "/documents", "listDocuments", "List documents by name, each with its status", auth.Read},
-		onBase(s, func(ctx context.Context, _ auth.Caller, b knowledge.Base, in *listDocumentsInput) (*reply[List[knowledge.Document]], error) {
-			documents, err := b.List(ctx, in.Status, in.Cursor, in.Limit+1)
-			return paged(in.Page, documents, func(d knowledge.Document) string { return d.Name }, err)
-		}))
-
-	handle(s, call{"GET" + document, "getDocument", "Get a document's status and text, whatever its access list", auth.Build},
-		onBase(s, func(ctx context.Context, _ auth.Caller, b knowledge.Base, in *getDocumentInput) (*reply[StoredDocument], error) {
-			var (
-				d   StoredDocument
-				err error
-			)
-			if d.Document, err = b.Get(ctx, in.Document); err == nil && in.Text {
-				d.Labels, d.Text, err = b.Text(ctx, in.Document)
-			}
-			return answer(d, err)
-		}))
-
-	handle(s, call{"DELETE" + document, "deleteDocument", "Delete a document", auth.Build},
-		onBase(s, func(ctx context.Context, _ auth.Caller, b knowledge.Base, in *DocumentName) (*nothing, error) {
-			return nil, b.Delete(ctx, in.Document)
-		}))
-	// OpenAPI has no way to write the router's wildcard.
-	paths, routed := s.api.OpenAPI().Paths, Prefix+document[1:]
-	paths[strings.Replace(routed, "...", "", 1)] = paths[routed]
-	delete(paths, routed)
-
+	s.documentRoutes()
 	s.uploadRoutes()
 	s.rowRoutes()
 }

@@ -58,7 +58,8 @@ type Upload struct {
 
 type addDocumentsInput struct {
 	Upload
-	Wait bool `query:"wait" doc:"Answer once each document is searchable or has failed."`
+	Wait       bool `query:"wait" doc:"Answer once each document is searchable or has failed."`
+	KeepLabels bool `query:"keep_labels" doc:"A document that is replaced keeps whichever of its tags, acl and metadata are not given."`
 }
 
 type queued struct {
@@ -93,6 +94,9 @@ func (s *Server) uploadRoutes() {
 
 func addDocuments(ctx context.Context, _ auth.Caller, b knowledge.Base, in *addDocumentsInput) (*queued, error) {
 	uploads, err := in.read()
+	if err == nil && in.KeepLabels {
+		err = b.Inherit(ctx, uploads)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -7,9 +7,10 @@ import (
 
 // The keywords from which forms are made. A validator passes over them.
 const (
-	kindsKeyword  = "x-kinds"
-	widgetKeyword = "x-widget"
-	commonKeyword = "x-common"
+	kindsKeyword   = "x-kinds"
+	widgetKeyword  = "x-widget"
+	commonKeyword  = "x-common"
+	choicesKeyword = "x-choices"
 )
 
 // Reference marks s as the name of a definition. The field that holds it says of which kinds.
@@ -20,8 +21,9 @@ func Reference(s *Schema) *Schema {
 
 func isReference(s *Schema) bool { return s != nil && s.Extra[kindsKeyword] != nil }
 
-// annotate reads two tags. In kinds are the kinds that the field's references may name, the default
-// first. In form are a widget, and "common" for an optional field that most users set.
+// annotate reads three tags. In kinds are the kinds that the field's references may name, the default
+// first. In form are a widget, and "common" for an optional field that most users set. In choices are the
+// values that a form offers, of a field that takes others too.
 func annotate(s *Schema, tag reflect.StructTag) *Schema {
 	if kinds, ok := tag.Lookup("kinds"); ok {
 		for _, inner := range append([]*Schema{s, s.Items}, s.AnyOf...) {
@@ -30,14 +32,20 @@ func annotate(s *Schema, tag reflect.StructTag) *Schema {
 			}
 		}
 	}
-	for word := range strings.FieldsFuncSeq(tag.Get("form"), func(r rune) bool { return r == ',' }) {
+	note := func(keyword string, value any) {
 		if s.Extra == nil {
 			s.Extra = map[string]any{}
 		}
+		s.Extra[keyword] = value
+	}
+	if choices, ok := tag.Lookup("choices"); ok {
+		note(choicesKeyword, strings.Split(choices, ","))
+	}
+	for word := range strings.FieldsFuncSeq(tag.Get("form"), func(r rune) bool { return r == ',' }) {
 		if word == "common" {
-			s.Extra[commonKeyword] = true
+			note(commonKeyword, true)
 		} else {
-			s.Extra[widgetKeyword] = word
+			note(widgetKeyword, word)
 		}
 	}
 	return s

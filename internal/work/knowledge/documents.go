@@ -13,6 +13,7 @@ import (
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/index"
 	"beadle/internal/ground/schema"
+	"beadle/internal/work/chunk"
 )
 
 // The statuses of a document. While it is pending, or after it has failed, any earlier version is still found.
@@ -86,6 +87,19 @@ func (b Base) Text(ctx context.Context, name string) (Labels, string, error) {
 	return c.Labels, c.Markdown(), err
 }
 
+// Stored returns up to most of the chunks that a document is searched by, after skipping some. A table has rows instead.
+func (b Base) Stored(ctx context.Context, name string, skip, most int) ([]chunk.Chunk, error) {
+	if _, err := b.document(ctx, name); err != nil {
+		return nil, err
+	}
+	stored, err := b.library.index.Chunks(ctx, b.Base, name, skip, most)
+	chunks := make([]chunk.Chunk, len(stored))
+	for i, c := range stored {
+		chunks[i] = chunk.Chunk{Page: c.Page, Heading: c.Heading, Text: c.Text}
+	}
+	return chunks, err
+}
+
 func (b Base) document(ctx context.Context, name string) (row query.Document, err error) {
 	if CheckName(name) != nil {
 		return row, b.lacks(name)
@@ -96,13 +110,13 @@ func (b Base) document(ctx context.Context, name string) (row query.Document, er
 	return row, err
 }
 
-// List returns up to most documents that come after a name, of one status or of any.
-func (b Base) List(ctx context.Context, status, after string, most int) ([]Document, error) {
+// List returns up to most documents that come after a name, of one status or of any, whose names hold part.
+func (b Base) List(ctx context.Context, status, part, after string, most int) ([]Document, error) {
 	if after != "" && CheckName(after) != nil {
 		return nil, fault.New(fault.Invalid, "the cursor is not one that a list gave")
 	}
 	rows, err := b.library.runs.DB.Read.ListDocuments(ctx, query.ListDocumentsParams{
-		Project: b.Project, Base: b.Name, Status: status, After: after, Most: int64(most),
+		Project: b.Project, Base: b.Name, Status: status, Part: clean(part), After: after, Most: int64(most),
 	})
 	all := make([]Document, len(rows))
 	for i, row := range rows {

@@ -18,24 +18,18 @@ import (
 func (b Base) read(ctx context.Context, in *intake) (err error) {
 	l := b.library
 	if in.Status != pending {
-		if in.content, err = b.content(ctx, in.Name); fault.KindOf(err) == fault.NotFound {
-			return errMoved
-		}
-		in.content.Title = b.Masked(in.content.Title)
-		for i := range in.content.Pages {
-			in.content.Pages[i].Text = b.Masked(in.content.Pages[i].Text)
-		}
-		if err == nil && in.content.Columns != nil {
-			err = b.rereadRows(ctx, in)
-		}
-		return err
+		return b.reread(ctx, in)
 	}
 	stored, err := l.runs.DB.Read.GetUpload(ctx, b.Project, b.Name, in.Name)
 	if db.Missing(err) {
 		return errMoved
 	}
 	u := Upload{Name: in.Name}
-	if err = cmp.Or(err, schema.Unmarshal(stored.Labels, &u)); err == nil {
+	if err = cmp.Or(err, schema.Unmarshal(stored.Labels, &u)); err == nil && u.Kept {
+		err = b.reread(ctx, in)
+		in.content.Labels = u.Labels
+		return err
+	} else if err == nil {
 		u.Data, err = l.runs.Secrets.Unseal(b.label(in.Name), stored.Sealed)
 	}
 	if err == nil && in.Attempts >= maxAttempts {
@@ -49,6 +43,21 @@ func (b Base) read(ctx context.Context, in *intake) (err error) {
 	in.content, in.rows, err = b.extract(ctx, u)
 	if !u.Text { // it was outlived, even if the server is now stopping
 		err = cmp.Or(b.advance(ctx, in, 0, in.Attempts), err)
+	}
+	return err
+}
+
+// reread takes a document's content from what was kept, masked as the base now wants it.
+func (b Base) reread(ctx context.Context, in *intake) (err error) {
+	if in.content, err = b.content(ctx, in.Name); fault.KindOf(err) == fault.NotFound {
+		return errMoved
+	}
+	in.content.Title = b.Masked(in.content.Title)
+	for i := range in.content.Pages {
+		in.content.Pages[i].Text = b.Masked(in.content.Pages[i].Text)
+	}
+	if err == nil && in.content.Columns != nil {
+		err = b.rereadRows(ctx, in)
 	}
 	return err
 }

@@ -33,7 +33,8 @@ func (b own) Retrieve(ctx context.Context, q retriever.Query) (passages []retrie
 	for _, hit := range hits {
 		_, row, _ := strings.Cut(hit.Key, rowMark)
 		passages = append(passages, retriever.Passage{
-			Document: hit.Name, Row: row, Title: hit.Title, Page: hit.Page, Heading: hit.Heading, Text: hit.Text, Score: hit.Score, Metadata: hit.Metadata,
+			Document: hit.Name, Row: row, Title: hit.Title, Page: hit.Page, Heading: hit.Heading, Text: hit.Text,
+			Score: hit.Score, Similarity: hit.Similarity, Metadata: hit.Metadata,
 		})
 	}
 	return passages, err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -17,42 +16,11 @@ import (
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
 	"beadle/internal/ground/fault"
-	"beadle/internal/ground/id"
 	"beadle/internal/ground/schema"
 )
 
-// Limits on what describes a document.
-const (
-	maxName     = 1000
-	maxLabels   = 1000
-	maxMetadata = 64 << 10
-)
-
-// Labels say who may find a document, and by which filters.
-type Labels struct {
-	Tags     []string        `json:"tags,omitempty" doc:"Words to filter by."`
-	ACL      []string        `json:"acl,omitempty" doc:"The users and groups who may read it. By default, everyone."`
-	Metadata json.RawMessage `json:"metadata,omitempty" doc:"An object, to filter by."`
-}
-
-func (l Labels) check() error {
-	switch {
-	case len(l.Tags) > maxLabels || len(l.ACL) > maxLabels:
-		return fault.New(fault.Invalid, "it has more than %d tags or readers", maxLabels)
-	case len(l.Metadata) > maxMetadata:
-		return fault.New(fault.Invalid, "its metadata is larger than %d KiB", maxMetadata>>10)
-	case l.Metadata != nil && (l.Metadata[0] != '{' || !json.Valid(l.Metadata) || schema.TooDeep(l.Metadata)):
-		return fault.New(fault.Invalid, "its metadata must be a JSON object")
-	}
-	for _, label := range slices.Concat(l.Tags, l.ACL) {
-		if label == "" {
-			return fault.New(fault.Invalid, "one of its tags or readers is empty")
-		} else if err := id.Check("a tag or reader", label); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// maxName bounds a document's name.
+const maxName = 1000
 
 // Upload is a file for a base.
 type Upload struct {
@@ -62,6 +30,8 @@ type Upload struct {
 	Type string `json:"type,omitempty"`
 	// Text says that Data is the document's text, whatever its name says.
 	Text bool `json:"text,omitempty"`
+	// Kept says that there is no file: the text that was kept of the document gets these labels.
+	Kept bool `json:"kept,omitempty"`
 	Labels
 	source string
 	fresh  bool // it must not replace another

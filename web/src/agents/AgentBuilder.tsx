@@ -60,10 +60,7 @@ const Build = () => (
         <FormField path={["description"]} />
         <FormField path={["instructions"]} hint="What it should do, and how." />
         <VariablesField />
-        <div className="grid gap-3 sm:grid-cols-2">
-          <FormField path={["persona"]} />
-          <FormField path={["job"]} />
-        </div>
+        <Fields only={["persona", "job"]} common={["persona"]} />
       </Section>
       <ModelSection />
       <Tools />
@@ -85,7 +82,7 @@ function OpenChat() {
   return (
     published && (
       <Link to="/chat" search={{ with: `agent/${draft.name}` }} className={buttonClass()}>
-        <MessageCircle size={16} /> Open in Chat
+        <MessageCircle size={16} /> <span className="max-sm:sr-only">Open in Chat</span>
       </Link>
     )
   );

@@ -555,6 +555,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/knowledge/{name}/chunks/{document}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the chunks that a document is searched by */
+        get: operations["listChunks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/knowledge/{name}/documents": {
         parameters: {
             query?: never;
@@ -586,6 +603,23 @@ export interface paths {
         post?: never;
         /** Delete a document */
         delete: operations["deleteDocument"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/knowledge/{name}/labels/{document}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Replace a document's tags, access list and metadata */
+        put: operations["relabelDocument"];
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1375,6 +1409,8 @@ export interface components {
             effect?: components["schemas"]["Effect"];
             kind: string;
             name: string;
+            /** @description For a tool, the JSON Schema of its arguments. */
+            parameters?: unknown;
             /** @description The YAML as it was written. */
             source: string;
             /** @description The same as JSON. */
@@ -1427,13 +1463,15 @@ export interface components {
              * @description Rises with each save. Send it back as base to avoid overwriting another's.
              */
             edit: number;
-            /** @description For a tool that can be read, the most that a call can do, and why. */
+            /** @description For a tool, the most that a call can do, and why. */
             effect?: components["schemas"]["Effect"];
             /**
              * Format: int64
              * @description The published version now. Zero if there is none.
              */
             latest: number;
+            /** @description For a tool, the JSON Schema of its arguments. */
+            parameters?: unknown;
             problems: components["schemas"]["Problem"][] | null;
             source: string;
             /** Format: date-time */
@@ -1627,6 +1665,14 @@ export interface components {
             /** @description By default, read and run. */
             scopes?: ("read" | "run-reads" | "run" | "approve" | "build" | "admin" | "own")[] | null;
         };
+        Labels: {
+            /** @description The users and groups who may read it. By default, everyone. */
+            acl?: string[] | null;
+            /** @description An object, to filter by. */
+            metadata?: unknown;
+            /** @description Words to filter by. */
+            tags?: string[] | null;
+        };
         ListApproval: {
             items: components["schemas"]["Approval"][];
             /** @description The cursor of the next page. Empty on the last. */
@@ -1634,6 +1680,11 @@ export interface components {
         };
         ListBatch: {
             items: components["schemas"]["Batch"][];
+            /** @description The cursor of the next page. Empty on the last. */
+            next: string;
+        };
+        ListChunk: {
+            items: components["schemas"]["Chunk"][];
             /** @description The cursor of the next page. Empty on the last. */
             next: string;
         };
@@ -1886,6 +1937,11 @@ export interface components {
              * @description From 0 to 1. It orders the results of one search.
              */
             score: number;
+            /**
+             * Format: double
+             * @description The cosine that min_similarity is compared with. It means the same in every search.
+             */
+            similarity?: number;
             text: string;
             title?: string;
         };
@@ -3807,6 +3863,43 @@ export interface operations {
             };
         };
     };
+    listChunks: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+                /** @description Its name, which may hold slashes. */
+                document: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListChunk"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listDocuments: {
         parameters: {
             query?: {
@@ -3814,6 +3907,8 @@ export interface operations {
                 cursor?: string;
                 limit?: number;
                 status?: "pending" | "ready" | "failed";
+                /** @description Part of the name. */
+                q?: string;
             };
             header?: never;
             path: {
@@ -3848,6 +3943,8 @@ export interface operations {
             query?: {
                 /** @description Answer once each document is searchable or has failed. */
                 wait?: boolean;
+                /** @description A document that is replaced keeps whichever of its tags, acl and metadata are not given. */
+                keep_labels?: boolean;
             };
             header?: never;
             path: {
@@ -3942,6 +4039,43 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    relabelDocument: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                /** @description Its name, which may hold slashes. */
+                document: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Labels"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"];
+                };
             };
             /** @description Error */
             default: {

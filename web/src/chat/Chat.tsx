@@ -39,9 +39,15 @@ function useFollow() {
     };
     const observer = new ResizeObserver(() => following.current && scroller.scrollTo(0, scroller.scrollHeight));
     observer.observe(list.current);
+    // What the reader unfolds should stay where it is.
+    const unfolded = (event: Event) => {
+      if ((event.target as Element).closest("summary")) following.current = false;
+    };
+    scroller.addEventListener("click", unfolded);
     scroller.addEventListener("scroll", scrolled);
     return () => {
       observer.disconnect();
+      scroller.removeEventListener("click", unfolded);
       scroller.removeEventListener("scroll", scrolled);
     };
   }, []);

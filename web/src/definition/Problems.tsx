@@ -1,23 +1,40 @@
 import { useNavigate } from "@tanstack/react-router";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { useRef } from "react";
+import { flushSync } from "react-dom";
 import type { Problem } from "@/api/types";
 import { plural } from "@/lib/format";
 import { Button } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
 import { useDraft } from "./useDraft";
 
-/** Returns a function that goes to a problem's field, or to the YAML if no such field is on the screen. */
+/** Asks whatever hides the field at a path, such as a folded step, to show it. */
+export const revealing = "beadle:reveal";
+
+function focusField(path: string[]) {
+  for (let parts = path; parts.length > 0; parts = parts.slice(0, -1)) {
+    const field = document.querySelector(`[data-path="${CSS.escape(parts.join("/"))}"]`);
+    if (!field?.checkVisibility()) continue;
+    field.scrollIntoView({ block: "center" });
+    (field.querySelector<HTMLElement>("input, textarea, select") ?? field.querySelector("button"))?.focus({ preventScroll: true });
+    return true;
+  }
+  return false;
+}
+
+/** Returns a function that goes to a problem's field, on this tab or the first, or else to the YAML. */
 function useReveal() {
   const navigate = useNavigate();
-  return ({ path }: Problem) => {
-    for (let parts = path ?? []; parts.length > 0; parts = parts.slice(0, -1)) {
-      const field = document.querySelector(`[data-path="${CSS.escape(parts.join("/"))}"]`);
-      if (!field?.checkVisibility()) continue;
-      field.scrollIntoView({ block: "center" });
-      return (field.querySelector<HTMLElement>("input, textarea, select") ?? field.querySelector("button"))?.focus({ preventScroll: true });
+  return async (problem: Problem) => {
+    const path = problem.path ?? [];
+    for (const tab of path.length > 0 ? ["here", undefined] : []) {
+      if (tab !== "here") await navigate({ to: ".", search: {}, replace: true });
+      await new Promise(requestAnimationFrame);
+      // Twice, for a step within a repeat.
+      for (const _ of [1, 2]) flushSync(() => dispatchEvent(new CustomEvent(revealing, { detail: path })));
+      if (focusField(path)) return;
     }
-    void navigate({ to: ".", search: { tab: "yaml" } });
+    await navigate({ to: ".", search: { tab: "yaml" }, replace: true });
   };
 }
 
@@ -38,7 +55,7 @@ export function ProblemsMenu() {
   const closed = (event: Event) => {
     if (!chosen.current) return;
     event.preventDefault();
-    reveal(chosen.current);
+    void reveal(chosen.current);
     chosen.current = undefined;
   };
   const choose = (problem: Problem) => {

@@ -34,12 +34,13 @@ export function Reference({ to, onPin }: { to: Ref; onPin: (version: number | un
   const spec = asObject(found?.spec);
   return (
     <fieldset aria-label={`About ${to.name}`} className="space-y-1 rounded-lg bg-subtle py-1.5 pr-2 pl-2.5 text-xs">
-      <div className="flex flex-wrap items-center justify-end gap-x-2 gap-y-1">
-        <p className="line-clamp-2 min-w-0 flex-1 basis-32 text-muted">
+      <div className="flex items-center gap-2">
+        <p className="line-clamp-2 min-w-0 flex-1 text-muted">
           {asText(spec.description ?? spec.style ?? (to.kind === "model" ? `${spec.provider} · ${spec.model}` : ""))}
         </p>
         <Select
           small
+          className="shrink-0"
           aria-label={`Version of ${to.name}`}
           value={to.version ?? ""}
           onChange={({ target }) => onPin(Number(target.value) || undefined)}
@@ -51,7 +52,7 @@ export function Reference({ to, onPin }: { to: Ref; onPin: (version: number | un
             </option>
           ))}
         </Select>
-        <Link to={pageOf(to)} aria-label={`Open ${to.name}`} className="link flex h-7 items-center">
+        <Link to={pageOf(to)} aria-label={`Open ${to.name}`} className="link flex h-7 shrink-0 items-center">
           Open <ArrowUpRight size={12} />
         </Link>
       </div>

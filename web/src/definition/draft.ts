@@ -25,7 +25,8 @@ export type DraftState = {
   syntaxError?: string;
   /** Of the last text that was saved. */
   problems: Problem[];
-  effect?: Schemas["Effect"];
+  /** For a tool, its effect and parameters, as of the last text that was saved. */
+  tool?: Pick<Saved, "effect" | "parameters">;
   published?: Published;
   /** The source differs from what is published. */
   changed: boolean;
@@ -227,7 +228,7 @@ export class Draft {
       if (source === published?.source && version === published.version && edit !== undefined) {
         await api.delete("/definitions/{kind}/{name}/draft", { params: { ...this.params, query: { base: edit } } });
         this.base = { source, version };
-        this.show({ problems: [], effect: published.effect });
+        this.show({ problems: [], tool: published });
       } else this.accept(await api.put("/definitions/{kind}/{name}/draft", { params: this.params, body: { source, base: edit, version } }));
       if ((edit === undefined) !== (this.base.edit === undefined)) void refresh("definitions");
       this.show({ saving: "saving", refusal: undefined });
@@ -245,7 +246,7 @@ export class Draft {
 
   private accept(saved: Saved) {
     this.base = { source: saved.source, edit: saved.edit, version: saved.version ?? saved.latest };
-    this.show({ problems: saved.problems ?? [], effect: saved.effect });
+    this.show({ problems: saved.problems ?? [], tool: saved });
     if (saved.latest !== (this.state.published?.version ?? 0)) void this.read().catch(() => {});
   }
 
@@ -255,7 +256,7 @@ export class Draft {
       orMissing(api.get("/definitions/{kind}/{name}", { params: this.params })),
       orMissing(api.get("/definitions/{kind}/{name}/draft", { params: this.params })),
     ]);
-    this.show({ published, problems: saved?.problems ?? [], effect: (saved ?? published)?.effect });
+    this.show({ published, problems: saved?.problems ?? [], tool: saved ?? published });
     if (!saved) return { source: published?.source ?? "", version: published?.version ?? 0 };
     return { source: saved.source, edit: saved.edit, version: saved.version ?? saved.latest, author: saved.author };
   }

@@ -56,10 +56,13 @@ export function Fields({ path = [], schema: given, only, except = [], common }: 
         <UnknownField key={key} path={[...path, key]} />
       ))}
       {rest.length > 0 && (
-        <button type="button" aria-expanded={open} onClick={() => setOpen(!open)} className="link block text-left text-xs">
-          {open
-            ? "Fewer settings"
-            : `More: ${rest.slice(0, 3).map(humanise).join(", ")}${rest.length > 3 ? ` and ${rest.length - 3} others` : ""}`}
+        <button
+          type="button"
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+          className="block text-left text-accent text-xs hover:underline"
+        >
+          {open ? "Fewer settings" : `More: ${rest.slice(0, 3).map(humanise).join(", ")}${rest.length > 3 ? "…" : ""}`}
         </button>
       )}
       {open && rest.map(render)}

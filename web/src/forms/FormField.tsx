@@ -17,7 +17,7 @@ function widgetFor(schema: Schema): ComponentType<WidgetProps> {
   if (schema["x-widget"] === "schema") return SchemaField;
   if (schema["x-widget"] === "inputs" || schema["x-widget"] === "variables") return InputsField;
   if (schema.anyOf) return EitherField;
-  if (schema.enum) return ChoiceField;
+  if (schema.enum || schema["x-choices"]) return ChoiceField;
   switch ([schema.type].flat()[0]) {
     case "string":
       return schema["x-kinds"] ? RefField : schema["x-widget"] === "credential" ? CredentialField : TextField;

@@ -48,7 +48,10 @@ export function TextField({ path, schema, required, action, ...field }: WidgetPr
             className={cn(widget === "condition" && "font-mono")}
           />
         ) : (
-          <Textarea {...props} className={cn((field.bare || !schema.type) && "min-h-9")} />
+          <Textarea
+            {...props}
+            className={cn(!["instructions", "text", "body"].includes(String(path.at(-1))) && schema.format !== "long" && "min-h-9")}
+          />
         )}
         {field.bare && actions}
       </div>

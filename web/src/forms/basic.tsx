@@ -42,7 +42,7 @@ export function FlagField({ path, schema, required, label, hint }: WidgetProps) 
 
 export function ChoiceField({ path, schema, required, ...field }: WidgetProps) {
   const [value, set] = useValue(path);
-  const options = schema.enum ?? [];
+  const options = schema.enum ?? schema["x-choices"] ?? [];
   const chosen = value ?? schema.default;
   const known = options.some((option) => asText(option) === asText(chosen));
   return (

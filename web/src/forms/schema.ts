@@ -25,6 +25,8 @@ export type Schema = {
   "x-kinds"?: string[];
   "x-widget"?: "text" | "condition" | "credential" | "schema" | "inputs" | "variables" | "hidden" | "password";
   "x-common"?: boolean;
+  /** The values to offer, of a field that takes others too. */
+  "x-choices"?: string[];
 };
 
 export const asSchema = (schema: unknown) => asObject(schema) as Schema;
@@ -78,7 +80,7 @@ export function blank(schema: Schema): Json {
 
 const inputTypes: Record<string, Schema> = {
   text: { type: "string" },
-  long_text: { type: "string", "x-widget": "text" },
+  long_text: { type: "string", "x-widget": "text", format: "long" },
   yes_no: { type: "boolean" },
   date: { type: "string", format: "date" },
   list: { type: "array" },

@@ -21,7 +21,7 @@ import (
 )
 
 type httpStep struct {
-	Method string `json:"method,omitempty" default:"GET" pattern:"^[A-Za-z]+$" form:"common" doc:"Any but GET and HEAD changes data."`
+	Method string `json:"method,omitempty" default:"GET" pattern:"^[A-Za-z]+$" choices:"GET,POST,PUT,PATCH,DELETE,HEAD" form:"common" doc:"Any but GET and HEAD changes data."`
 	URL    string `json:"url" doc:"A template. Values are encoded, and cannot change the host or climb the path."`
 	httpcall.Options
 	JSON     json.RawMessage           `json:"json,omitempty" form:"common" doc:"A JSON body. A string that is one placeholder keeps the value's type."`

@@ -39,6 +39,7 @@ SELECT * FROM documents WHERE project = $1 AND base = $2 AND name = $3;
 -- name: ListDocuments :many
 SELECT * FROM documents
 WHERE project = @project AND base = @base AND name > @after AND CAST(@status AS TEXT) IN ('', status)
+  AND (CAST(@part AS TEXT) = '' OR REPLACE(LOWER(name), LOWER(CAST(@part AS TEXT)), '') <> LOWER(name))
 ORDER BY name LIMIT CAST(@most AS BIGINT);
 
 -- name: ListPending :many

@@ -336,7 +336,8 @@ func (q *Queries) ListBases(ctx context.Context, project string) ([]string, erro
 const listDocuments = `-- name: ListDocuments :many
 SELECT project, base, name, source, status, edit, digest, size, recipe, chunks, progress, attempts, message FROM documents
 WHERE project = $1 AND base = $2 AND name > $3 AND CAST($4 AS TEXT) IN ('', status)
-ORDER BY name LIMIT CAST($5 AS BIGINT)
+  AND (CAST($5 AS TEXT) = '' OR REPLACE(LOWER(name), LOWER(CAST($5 AS TEXT)), '') <> LOWER(name))
+ORDER BY name LIMIT CAST($6 AS BIGINT)
 `
 
 type ListDocumentsParams struct {
@@ -344,6 +345,7 @@ type ListDocumentsParams struct {
 	Base    string
 	After   string
 	Status  string
+	Part    string
 	Most    int64
 }
 
@@ -353,6 +355,7 @@ func (q *Queries) ListDocuments(ctx context.Context, arg ListDocumentsParams) ([
 		arg.Base,
 		arg.After,
 		arg.Status,
+		arg.Part,
 		arg.Most,
 	)
 	if err != nil {

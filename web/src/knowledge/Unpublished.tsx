@@ -1,0 +1,8 @@
+import { BookOpen } from "lucide-react";
+import { Empty } from "@/ui/Page";
+
+export const Unpublished = () => (
+  <Empty icon={BookOpen} title="Publish this knowledge base first">
+    Then you can add documents and search them.
+  </Empty>
+);
