@@ -15,6 +15,7 @@ var dataRoutes = []route{
 	{call: "GET /knowledge/{name}/chunks/{document}", least: builder, at: ourRow[:2], outsider: 404},
 	{call: "PUT /knowledge/{name}/labels/{document}", least: builder, at: ourRow[:2], body: `{"tags": ["new"]}`, outsider: 404},
 	{call: "DELETE /knowledge/{name}/documents/{document}", least: builder, at: ourRow[:2], outsider: 404},
+	{call: "POST /imports/openapi", least: builder, body: `{"file_content": "e30="}`, status: 422},
 	{call: "GET /end-users", least: builder},
 	{call: "GET /end-users/{user}", least: builder, at: ourMemory[:1]},
 	{call: "PUT /end-users/{user}/memories/{id}", least: builder, at: ourMemory, body: `{"text": "new"}`, outsider: 404},

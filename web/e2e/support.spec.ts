@@ -87,6 +87,7 @@ test("a support agent cites its knowledge, and a person approves its refund", as
   await expect(chat.getByRole("button", { name: "Approve" })).toBeVisible();
   await look(page, "chat-waiting");
   await go(page, "Approvals");
+  await expect(chat).toBeHidden();
   expect(shop.posted).toEqual([]);
   await page.getByRole("button", { name: "Approve", exact: true }).click();
   await go(page, "Chat");

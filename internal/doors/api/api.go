@@ -56,6 +56,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.api = humago.New(mux, config())
 	s.definitionRoutes()
 	s.draftRoutes()
+	s.importRoutes()
 	s.secretRoutes()
 	s.keyRoutes()
 	s.operatorRoutes()

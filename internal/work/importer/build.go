@@ -28,7 +28,7 @@ type builder struct {
 
 	inputs, step *value
 	names        namer
-	secrets      []Secret
+	secrets      []NeededSecret
 	notes        []string
 	size         int      // about how many bytes the schemas take
 	within       []*value // the schemas that are being converted

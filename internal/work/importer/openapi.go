@@ -27,16 +27,15 @@ type Options struct {
 type Result struct {
 	YAML []byte
 	// Secrets are those that the YAML uses.
-	Secrets []Secret
+	Secrets []NeededSecret
 	// Notes say what was left out or changed, and why.
 	Notes []string
 }
 
-// Secret is one that must be set before an imported tool can run.
-type Secret struct {
-	Name string
-	// Hosts are where it is sent.
-	Hosts []string
+// NeededSecret is one that must be set before an imported tool can run.
+type NeededSecret struct {
+	Name  string   `json:"name"`
+	Hosts []string `json:"hosts" nullable:"false" doc:"Where it is sent."`
 }
 
 // Limits on an import. References multiply a document, so its size alone does not bound the work.
@@ -173,7 +172,7 @@ func (d *document) write(operations []operation) error {
 			d.note("%s: %s", o.name, note)
 		}
 		for _, secret := range b.secrets {
-			if !slices.ContainsFunc(d.Secrets, func(s Secret) bool { return s.Name == secret.Name }) {
+			if !slices.ContainsFunc(d.Secrets, func(s NeededSecret) bool { return s.Name == secret.Name }) {
 				d.Secrets = append(d.Secrets, secret)
 			}
 		}

@@ -113,6 +113,6 @@ func (b *builder) secret(purpose string, others ...string) string {
 	if len(name) > maxSecretName {
 		name = fmt.Sprintf("%.*s_%.16X", maxSecretName-33, name, sha256.Sum256([]byte(name)))
 	}
-	b.secrets = append(b.secrets, Secret{name, hosts})
+	b.secrets = append(b.secrets, NeededSecret{name, hosts})
 	return "{{secrets." + name + "}}"
 }

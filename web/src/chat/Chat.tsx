@@ -1,12 +1,12 @@
+import { More } from "@/ui/More";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { api } from "@/api/client";
-import { useCan } from "@/api/queries";
+import { paging, useCan } from "@/api/queries";
 import { startRun, useTrace, wakeRun } from "@/api/trace";
 import type { Run, RunRequest } from "@/api/types";
 import { encodeFile } from "@/lib/files";
 import { randomId } from "@/lib/names";
-import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { toast } from "@/ui/toast";
 import { Composer, type Message } from "./Composer";
@@ -59,8 +59,7 @@ export function Chat({ thread, request, detail = "none", uploads = true, empty, 
   const history = useInfiniteQuery({
     queryKey: ["runs", "thread", thread],
     queryFn: ({ pageParam }) => api.get("/runs", { params: { query: { thread, limit: 20, cursor: pageParam } } }),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.next || undefined,
+    ...paging,
     gcTime: 0,
   });
   const [sent, setSent] = useState<Asked[]>([]);
@@ -91,11 +90,7 @@ export function Chat({ thread, request, detail = "none", uploads = true, empty, 
         className="-outline-offset-2 relative min-h-0 flex-1 overflow-y-auto"
       >
         <div ref={list} className="mx-auto max-w-3xl space-y-6 p-4">
-          {history.hasNextPage && (
-            <Button small busy={history.isFetchingNextPage} onClick={() => history.fetchNextPage()}>
-              Show earlier messages
-            </Button>
-          )}
+          <More query={history}>Show earlier messages</More>
           {turns.map((run) => (
             <Turn key={run.id} run={run} detail={detail} own={sent.includes(run)} onAsk={run === last ? ask : undefined} />
           ))}

@@ -1,14 +1,15 @@
+import { More } from "@/ui/More";
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Link, Navigate, useSearch } from "@tanstack/react-router";
 import { History, MessageCircle, Plus } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
-import { definitionQuery, definitionsQuery, refresh, useMe } from "@/api/queries";
+import { paging, definitionQuery, definitionsQuery, refresh, useMe } from "@/api/queries";
 import { kindOf } from "@/definition/kinds";
 import { cn } from "@/lib/cn";
 import { asObject, asText, getAt } from "@/lib/json";
 import { parseRef, randomId } from "@/lib/names";
-import { Button, buttonClass, IconButton } from "@/ui/Button";
+import { buttonClass, IconButton } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Empty, Page, useTitle } from "@/ui/Page";
 import { Time } from "@/ui/Time";
@@ -20,8 +21,7 @@ function Threads({ current, onPick }: { current?: string; onPick: () => void }) 
   const threads = useInfiniteQuery({
     queryKey: ["threads", "mine"],
     queryFn: ({ pageParam }) => api.get("/threads", { params: { query: { user, test: "false", limit: 30, cursor: pageParam } } }),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.next || undefined,
+    ...paging,
   });
   return (
     <Loaded query={threads}>
@@ -49,11 +49,7 @@ function Threads({ current, onPick }: { current?: string; onPick: () => void }) 
           {pages.every((page) => page.items.length === 0) && !threads.hasNextPage && (
             <p className="px-2.5 text-muted">Your conversations will be listed here.</p>
           )}
-          {threads.hasNextPage && (
-            <Button small look="quiet" busy={threads.isFetchingNextPage} onClick={() => threads.fetchNextPage()}>
-              Show older
-            </Button>
-          )}
+          <More query={threads}>Show older</More>
         </nav>
       )}
     </Loaded>

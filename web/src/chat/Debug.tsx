@@ -88,7 +88,7 @@ export function Accounts({ run }: { run: Run }) {
   return (
     <p className="flex flex-wrap gap-x-3 text-muted text-xs">
       {run.ended && <span>{formatDuration(elapsed(run.created, run.ended))}</span>}
-      <span>Tokens: {tokens(run.usage)}</span>
+      {run.usage.input_tokens + run.usage.output_tokens > 0 && <span>Tokens: {tokens(run.usage)}</span>}
       {run.usage.cost > 0 && <span>{money(run.usage.cost)}</span>}
       <Link to="/runs/$id" params={{ id: run.id }} className="link">
         Trace

@@ -97,8 +97,10 @@ export function DefinitionList({ kind, columns = [] }: { kind: string; columns?:
   );
 }
 
-export const DefinitionsPage = ({ kind, nav, columns }: { kind: string; nav?: ReactNode; columns?: Column<Summary>[] }) => (
-  <Page title={kindOf(kind).many} nav={nav} actions={<NewButton kind={kind} />}>
+type PageProps = { kind: string; nav?: ReactNode; actions?: ReactNode; columns?: Column<Summary>[] };
+
+export const DefinitionsPage = ({ kind, nav, actions, columns }: PageProps) => (
+  <Page title={kindOf(kind).many} nav={nav} actions={<>{actions}<NewButton kind={kind} /></>}>
     <DefinitionList key={kind} kind={kind} columns={columns} />
   </Page>
 );

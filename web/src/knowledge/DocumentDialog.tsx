@@ -1,9 +1,10 @@
+import { More } from "@/ui/More";
 import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
-import { refresh } from "@/api/queries";
+import { paging, refresh } from "@/api/queries";
 import type { Schemas } from "@/api/types";
 import { plural } from "@/lib/format";
 import { asText } from "@/lib/json";
@@ -64,8 +65,7 @@ function Chunks({ path, table }: { path: Place; table: boolean }) {
   const chunks = useInfiniteQuery({
     queryKey: ["knowledge", path.name, "chunks", path.document, table],
     queryFn: ({ pageParam }) => pageOfChunks(path, table, pageParam),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.next || undefined,
+    ...paging,
   });
   return (
     <Loaded query={chunks}>
@@ -81,11 +81,7 @@ function Chunks({ path, table }: { path: Place; table: boolean }) {
                 </li>
               ))}
           </ol>
-          {chunks.hasNextPage && (
-            <Button busy={chunks.isFetchingNextPage} onClick={() => chunks.fetchNextPage()}>
-              Show more
-            </Button>
-          )}
+          <More query={chunks} />
         </>
       )}
     </Loaded>

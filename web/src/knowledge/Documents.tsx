@@ -1,9 +1,10 @@
+import { More } from "@/ui/More";
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { RefreshCw } from "lucide-react";
 import { useDeferredValue, useState } from "react";
 import { api } from "@/api/client";
-import { refresh, useCan } from "@/api/queries";
+import { paging, refresh, useCan } from "@/api/queries";
 import type { Schemas } from "@/api/types";
 import { useDraft } from "@/definition/useDraft";
 import { formatCount, formatSize, plural } from "@/lib/format";
@@ -82,8 +83,7 @@ function List({ name, sourced }: { name: string; sourced: boolean }) {
     queryKey: ["knowledge", name, "documents", q, only, atWork(status)],
     queryFn: ({ pageParam }) =>
       api.get("/knowledge/{name}/documents", { params: { path, query: { q, status: only, cursor: pageParam, limit: 100 } } }),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.next || undefined,
+    ...paging,
     refetchInterval: ({ state }) =>
       (atWork(status) || state.data?.pages.some((page) => page.items.some((d) => d.status === "pending"))) && 1000,
     placeholderData: keepPreviousData,
@@ -136,11 +136,7 @@ function List({ name, sourced }: { name: string; sourced: boolean }) {
           )
         }
       </Loaded>
-      {documents.hasNextPage && (
-        <Button busy={documents.isFetchingNextPage} onClick={() => documents.fetchNextPage()}>
-          Show more
-        </Button>
-      )}
+      <More query={documents} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, Outlet, useLocation } from "@tanstack/react-router";
-import { Activity, BookOpen, Bot, Inbox, type LucideIcon, Menu, MessageCircle, Settings, Workflow, Wrench, X } from "lucide-react";
+import { Activity, BookOpen, Bot, Inbox, type LucideIcon, Menu, MessageCircle, Settings, Table2, Workflow, Wrench, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { AccountMenu, ProjectSwitcher } from "@/account/menus";
 import { api } from "@/api/client";
@@ -22,6 +22,7 @@ const places: Place[] = [
   { to: "/knowledge", label: "Knowledge", icon: BookOpen },
   { to: "/approvals", label: "Approvals", icon: Inbox, apart: true },
   { to: "/runs", label: "Runs", icon: Activity },
+  { to: "/batches", label: "Batches", icon: Table2 },
   { to: "/settings", label: "Settings", icon: Settings, apart: true },
 ];
 

@@ -3,6 +3,7 @@ import { CircleAlert, SearchX } from "lucide-react";
 import { accountPages } from "@/account/pages";
 import { agentPages } from "@/agents/pages";
 import { approvalPages } from "@/approvals/pages";
+import { batchPages } from "@/batches/pages";
 import { flowPages } from "@/flows/pages";
 import { knowledgePages } from "@/knowledge/pages";
 import { root as base, project } from "@/lib/place";
@@ -34,6 +35,7 @@ export const router = createRouter({
     ...accountPages,
     ...agentPages,
     ...approvalPages,
+    ...batchPages,
     ...flowPages,
     ...knowledgePages,
     ...runPages,

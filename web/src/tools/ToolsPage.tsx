@@ -1,7 +1,12 @@
 import { Link } from "@tanstack/react-router";
 import type { Schemas } from "@/api/types";
 import { DefinitionsPage } from "@/definition/DefinitionList";
-import { buttonClass } from "@/ui/Button";
+import { Button, buttonClass } from "@/ui/Button";
+import { FileInput } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
+import { useCan } from "@/api/queries";
+
+const Import = lazy(() => import("./Import"));
 
 const form = ({ name, version }: Schemas["Summary"]) =>
   version > 0 && (
@@ -11,5 +16,14 @@ const form = ({ name, version }: Schemas["Summary"]) =>
   );
 
 export default function ToolsPage() {
-  return <DefinitionsPage kind="tool" columns={[{ cell: form }]} />;
+  const [importing, setImporting] = useState(false);
+  const actions = useCan("build") && (
+    <>
+      <Button icon={FileInput} onClick={() => setImporting(true)}>
+        Import OpenAPI
+      </Button>
+      <Suspense>{importing && <Import onClose={() => setImporting(false)} />}</Suspense>
+    </>
+  );
+  return <DefinitionsPage kind="tool" actions={actions} columns={[{ cell: form }]} />;
 }

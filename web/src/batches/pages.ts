@@ -1,0 +1,3 @@
+import { page } from "@/shell/root";
+
+export const batchPages = [page("/batches", () => import("./BatchesPage")), page("/batches/$id", () => import("./BatchPage"))] as const;
