@@ -4,15 +4,21 @@ import { expect, look, test } from "./harness";
 const file = (name: string, text: string) => ({ name, mimeType: "", buffer: Buffer.from(text) });
 
 test("a tool is imported from OpenAPI, and run on every row of a file", async ({ page, shop, open }) => {
-  const order = { operationId: "getOrder", summary: "Reads an order.", parameters: [{ name: "id", in: "path", required: true, schema: { type: "string" } }] };
+  const order = {
+    operationId: "getOrder",
+    summary: "Reads an order.",
+    parameters: [{ name: "id", in: "path", required: true, schema: { type: "string" } }],
+  };
   const paths = { "/orders/{id}": { get: order }, "/refunds": { post: { operationId: "refund" } } };
   await open("/tools");
   await page.getByRole("button", { name: "Import OpenAPI" }).click();
-  await page.locator("input[type=file]").setInputFiles(file("shop.json", JSON.stringify({ openapi: "3.0.0", servers: [{ url: shop.url }], paths })));
+  await page
+    .locator("input[type=file]")
+    .setInputFiles(file("shop.json", JSON.stringify({ openapi: "3.0.0", servers: [{ url: shop.url }], paths })));
   await page.getByRole("checkbox", { name: /order/i }).check();
   await look(page, "import");
   await page.getByRole("button", { name: "Make 1 draft" }).click();
-  await page.getByRole("link", { name: "Reads an order." }).click();
+  await page.getByRole("link", { name: /order/i }).click();
   await page.getByRole("button", { name: "Publish" }).click();
   await expect(page.getByText("Version 1 is published.")).toBeVisible();
 

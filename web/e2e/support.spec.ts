@@ -89,6 +89,7 @@ test("a support agent cites its knowledge, and a person approves its refund", as
   await go(page, "Approvals");
   await expect(chat).toBeHidden();
   expect(shop.posted).toEqual([]);
+  await page.getByRole("link", { name: "refund" }).click();
   await page.getByRole("button", { name: "Approve", exact: true }).click();
   await go(page, "Chat");
   await page.getByRole("link", { name: "Please refund my order." }).click();

@@ -69,7 +69,7 @@ export function ConnectModel({ name, onTested }: { name: string; onTested: (fitn
         <Select value={asText(model.provider)} onChange={(event) => choose(event.target.value)}>
           {known.map(({ name }) => (
             <option key={name} value={name}>
-              {humanise(name).replace("Openai", "OpenAI")}
+              {humanise(name)}
             </option>
           ))}
         </Select>

@@ -58,10 +58,7 @@ export function useSettings() {
 }
 
 /** The model of an agent or prompt that names none. */
-export function useDefaultModel() {
-  const models = usePublished("model");
-  return asText(getAt(useSettings(), ["models", "chat"])) || (models.length === 1 ? models[0]?.name : undefined);
-}
+export const useDefaultModel = () => asText(getAt(useSettings(), ["models", "chat"])) || undefined;
 
 /** Returns a function that writes a cost in the project's currency. */
 export function useMoney() {

@@ -451,6 +451,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/imports/openapi": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Write a tool for each operation of an OpenAPI document */
+        post: operations["importOpenAPI"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/invitations": {
         parameters: {
             query?: never;
@@ -1617,6 +1634,14 @@ export interface components {
             kind: string;
             name: string;
         };
+        Imported: {
+            /** @description What was left out or changed, and why. */
+            notes: string[];
+            /** @description What must be set before they can run. */
+            secrets: components["schemas"]["NeededSecret"][];
+            /** @description YAML, with one document for each tool. */
+            source: string;
+        };
         Invitation: {
             email: string;
             /** Format: date-time */
@@ -1842,6 +1867,11 @@ export interface components {
             /** @description The model's YAML. */
             source: string;
         };
+        NeededSecret: {
+            /** @description Where it is sent. */
+            hosts: string[];
+            name: string;
+        };
         NewBatch: {
             /**
              * Format: int64
@@ -1908,6 +1938,14 @@ export interface components {
             has_account: boolean;
             project: string;
             role: string;
+        };
+        OpenAPIImport: {
+            /** @description The API's address, in place of the document's. */
+            base_url?: string;
+            /** @description An OpenAPI 3 or Swagger 2 document, JSON or YAML, in base64. */
+            file_content: string;
+            /** @description Only these operations: each an operationId, a tool's name, or as in GET /orders. */
+            only?: string[] | null;
         };
         OutsideContent: {
             /** @description The step's, such as tool, search, files, input or memory. */
@@ -3604,6 +3642,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TriggerState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    importOpenAPI: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OpenAPIImport"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
                 };
             };
             /** @description Error */

@@ -31,9 +31,19 @@ const columns: Column<Schemas["Row"]>[] = [
         number
       ),
   },
-  { title: "Cells", minor: true, className: "w-1/3 text-muted", cell: ({ cells }) => <p className="line-clamp-2 wrap-anywhere">{Object.values(cells ?? {}).join(" · ")}</p> },
+  {
+    title: "Cells",
+    minor: true,
+    className: "w-1/3 text-muted",
+    cell: ({ cells }) => <p className="line-clamp-2 wrap-anywhere">{Object.values(cells ?? {}).join(" · ")}</p>,
+  },
   { title: "Status", className: "w-24", cell: ({ status }) => <Status status={status} /> },
-  { title: "Result", cell: ({ output, error }) => <p className={`line-clamp-3 wrap-anywhere ${error ? "text-bad" : ""}`}>{(error || asText(output)).slice(0, 500)}</p> },
+  {
+    title: "Result",
+    cell: ({ output, error }) => (
+      <p className={`line-clamp-3 wrap-anywhere ${error ? "text-bad" : ""}`}>{(error || asText(output)).slice(0, 500)}</p>
+    ),
+  },
 ];
 
 function Rows({ batch }: { batch: Schemas["Batch"] }) {
@@ -48,8 +58,12 @@ function Rows({ batch }: { batch: Schemas["Batch"] }) {
   });
   return (
     <>
-      {(failedOnly || batch.counts.failed > 0) && <Checkbox label="Only the rows that failed" checked={failedOnly} onChange={setFailedOnly} />}
-      <Loaded query={rows}>{({ pages }) => <Table label="Rows" rows={pages.flatMap((page) => page.items)} id={({ number }) => number} columns={columns} />}</Loaded>
+      {(failedOnly || batch.counts.failed > 0) && (
+        <Checkbox label="Only the rows that failed" checked={failedOnly} onChange={setFailedOnly} />
+      )}
+      <Loaded query={rows}>
+        {({ pages }) => <Table label="Rows" rows={pages.flatMap((page) => page.items)} id={({ number }) => number} columns={columns} />}
+      </Loaded>
       <More query={rows} />
     </>
   );
@@ -75,7 +89,9 @@ function Batch({ batch }: { batch: Schemas["Batch"] }) {
   const actions = (
     <>
       {runs && atWork(batch) && button("Cancel", () => api.post("/batches/{id}/cancel", { params }))}
-      {runs && unfinished && button("Retry unfinished rows", () => api.post("/batches/{id}/retry", { params: { ...params, query: { cancelled: true } } }))}
+      {runs &&
+        unfinished &&
+        button("Retry unfinished rows", () => api.post("/batches/{id}/retry", { params: { ...params, query: { cancelled: true } } }))}
       {button("Excel", () => save("xlsx"), Download)}
       {button("CSV", () => save("csv"), Download)}
       {runs && !atWork(batch) && (
@@ -87,7 +103,11 @@ function Batch({ batch }: { batch: Schemas["Batch"] }) {
   );
   const remove = () => api.delete("/batches/{id}", { params }).then(() => navigate({ to: "/batches" }).then(() => refresh("batches")));
   return (
-    <Page title={batch.file || batch.id} about={`${batch.target}${batch.test ? ", as a test" : ""} · ${money(batch.usage.cost)}`} actions={actions}>
+    <Page
+      title={batch.file || batch.id}
+      about={`${batch.target}${batch.test ? ", as a test" : ""} · ${money(batch.usage.cost)}`}
+      actions={actions}
+    >
       <Failure error={act.error} />
       <Progress batch={batch} />
       <Rows batch={batch} />

@@ -19,7 +19,11 @@ const options: Schema = {
   required: ["target"],
   properties: {
     target: { type: "string", label: "Run", "x-kinds": ["tool", "agent", "prompt", "flow"] },
-    input: { type: "string", "x-widget": "text", description: "Each row's message, with {{Column name}} for its cells. By default, the column named input." },
+    input: {
+      type: "string",
+      "x-widget": "text",
+      description: "Each row's message, with {{Column name}} for its cells. By default, the column named input.",
+    },
     test: { type: "boolean", label: "Only simulate changes" },
     trusted: { type: "boolean", description: "The rows are your own data, not outside content." },
     map: { ...byName("For an input or a variable, the column that fills it, if their names differ."), label: "Columns" },
@@ -44,7 +48,8 @@ export function NewBatch({ onClose }: { onClose: () => void }) {
   const attempt = useMemo(() => ({ file, value, key: randomId() }), [file, value]);
   const start = async () => {
     const body = new FormData();
-    for (const [name, given] of Object.entries({ ...asObject(value), target })) if (!unused.includes(name)) body.append(name, asText(given));
+    for (const [name, given] of Object.entries({ ...asObject(value), target }))
+      if (!unused.includes(name)) body.append(name, asText(given));
     body.append("confirm", String(confirmed === target));
     body.append("file", attempt.file ?? "");
     const response = await send(new Request(apiUrl("/batches"), { method: "POST", headers: { "Idempotency-Key": attempt.key }, body }));
@@ -64,7 +69,12 @@ export function NewBatch({ onClose }: { onClose: () => void }) {
         <Fields except={unused} common={["input", "test", "trusted"]} />
       </Form>
       {effect?.changes_data && (
-        <Checkbox label="Make its change for every row" hint={`It changes data: ${effect.why}.`} checked={confirmed === target} onChange={(on) => setConfirmed(on ? target : "")} />
+        <Checkbox
+          label="Make its change for every row"
+          hint={`It changes data: ${effect.why}.`}
+          checked={confirmed === target}
+          onChange={(on) => setConfirmed(on ? target : "")}
+        />
       )}
     </ActionDialog>
   );

@@ -1,4 +1,3 @@
-import { More } from "@/ui/More";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { api } from "@/api/client";
@@ -8,6 +7,7 @@ import type { Run, RunRequest } from "@/api/types";
 import { encodeFile } from "@/lib/files";
 import { randomId } from "@/lib/names";
 import { Loaded } from "@/ui/Loaded";
+import { More } from "@/ui/More";
 import { toast } from "@/ui/toast";
 import { Composer, type Message } from "./Composer";
 import { type Asked, type Detail, Suggestions, Turn } from "./Turn";

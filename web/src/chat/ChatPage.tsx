@@ -1,16 +1,16 @@
-import { More } from "@/ui/More";
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Link, Navigate, useSearch } from "@tanstack/react-router";
 import { History, MessageCircle, Plus } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
-import { paging, definitionQuery, definitionsQuery, refresh, useMe } from "@/api/queries";
+import { definitionQuery, definitionsQuery, paging, refresh, useMe } from "@/api/queries";
 import { kindOf } from "@/definition/kinds";
 import { cn } from "@/lib/cn";
 import { asObject, asText, getAt } from "@/lib/json";
 import { parseRef, randomId } from "@/lib/names";
 import { buttonClass, IconButton } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
+import { More } from "@/ui/More";
 import { Empty, Page, useTitle } from "@/ui/Page";
 import { Time } from "@/ui/Time";
 import { Chat } from "./Chat";

@@ -100,7 +100,16 @@ export function DefinitionList({ kind, columns = [] }: { kind: string; columns?:
 type PageProps = { kind: string; nav?: ReactNode; actions?: ReactNode; columns?: Column<Summary>[] };
 
 export const DefinitionsPage = ({ kind, nav, actions, columns }: PageProps) => (
-  <Page title={kindOf(kind).many} nav={nav} actions={<>{actions}<NewButton kind={kind} /></>}>
+  <Page
+    title={kindOf(kind).many}
+    nav={nav}
+    actions={
+      <>
+        {actions}
+        <NewButton kind={kind} />
+      </>
+    }
+  >
     <DefinitionList key={kind} kind={kind} columns={columns} />
   </Page>
 );

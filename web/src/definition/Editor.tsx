@@ -94,7 +94,7 @@ function useKeys(draft: Draft, readOnly: boolean) {
 function Frame({ tabs: own, actions }: Pick<Props, "tabs" | "actions">) {
   const { draft, value, problems, syntaxError, refusal } = useDraft();
   const schema = useSuspenseQuery(schemaQuery).data[draft.kind];
-  const readOnly = !useCan("build");
+  const readOnly = !useCan(kindOf(draft.kind).admin ? "admin" : "build");
   const form = useMemo(
     () => ({ id: draft.key, schema: schema ?? {}, value, set: draft.set, problems, readOnly }),
     [draft, schema, value, problems, readOnly],

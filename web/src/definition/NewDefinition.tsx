@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { useNavigate } from "@tanstack/react-router";
+import { Link, useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api } from "@/api/client";
-import { definitionsQuery, refresh, schemaQuery } from "@/api/queries";
+import { definitionsQuery, refresh, schemaQuery, useDefaultModel } from "@/api/queries";
 import { unionOf } from "@/forms/schema";
 import { humanise } from "@/lib/format";
 import type { JsonObject } from "@/lib/json";
@@ -10,6 +10,7 @@ import { namePattern, nameRule } from "@/lib/names";
 import { ActionDialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
 import { Input } from "@/ui/Input";
+import { Notice } from "@/ui/Notice";
 import { kindOf, pageOf } from "./kinds";
 import { applyTemplate, Cards, useTemplates } from "./Templates";
 import { readYaml, writeYaml } from "./yaml";
@@ -34,6 +35,8 @@ export default function NewDefinition({ kind, copyOf, onClose }: Props) {
   const types = union?.variants.map((variant) => ({ name: variant.name, about: variant.schema.description }));
   const options = copyOf ? [] : (types ?? [blank, ...templates]);
   const chosen = choice ?? options[0]?.name ?? "";
+
+  const lacksModel = !useDefaultModel() && !copyOf && templates.length > 0;
 
   const name = typed.trim().replace(/\s+/g, "_");
   const taken = useQuery(definitionsQuery).data?.some((def) => def.kind === kind && def.name === name);
@@ -69,6 +72,14 @@ export default function NewDefinition({ kind, copyOf, onClose }: Props) {
       >
         <Input required value={typed} onChange={(event) => setTyped(event.target.value)} />
       </Field>
+      {lacksModel && (
+        <Notice tone="warn">
+          This project has no default model, which a template needs.{" "}
+          <Link to="/start" className="underline">
+            Connect or choose one
+          </Link>
+        </Notice>
+      )}
       {options.length > 1 && (
         <Cards label={union ? humanise(union.key) : "Start from"} options={options} value={chosen} onChange={setChoice} />
       )}

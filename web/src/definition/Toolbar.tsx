@@ -55,7 +55,7 @@ export function Toolbar({ actions }: { actions?: ReactNode }) {
             <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={draft.undo} />
             <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={draft.redo} />
             <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
-              <MenuItem icon={Copy} onSelect={() => setDialog("copy")}>
+              <MenuItem icon={Copy} disabled={draft.kind === "settings"} onSelect={() => setDialog("copy")}>
                 Duplicate
               </MenuItem>
               <MenuItem icon={RotateCcw} disabled={!published || !changed} onSelect={draft.discard}>

@@ -2,7 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { History } from "lucide-react";
 import { useState } from "react";
-import { definitionQuery, useCan, versionsQuery } from "@/api/queries";
+import { definitionQuery, versionsQuery } from "@/api/queries";
+import { useForm } from "@/forms/Form";
 import { parseRef } from "@/lib/names";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
@@ -91,7 +92,7 @@ function Version({ version, before, onRestore }: { version: number; before?: num
     toast(`Version ${version} is now the draft. Publish it to put it in use.`);
     onRestore();
   };
-  const action = useCan("build") && own.data && own.data.source !== source && (
+  const action = !useForm().readOnly && own.data && own.data.source !== source && (
     <Button small icon={History} onClick={() => own.data && restore(own.data.source)}>
       Restore
     </Button>

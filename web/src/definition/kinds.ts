@@ -23,6 +23,8 @@ type Kind = {
   list: string;
   /** Whether each has a page of its own below the list, in place of the general editor. */
   builder?: boolean;
+  /** Only an admin may change one. */
+  admin?: boolean;
 };
 
 const kinds: Record<string, Kind> = {
@@ -80,15 +82,30 @@ const kinds: Record<string, Kind> = {
     list: "/definitions/guardrail",
     about: "Rules for what an agent may hear and say.",
   },
-  model: { one: "model", many: "Models", icon: Cpu, list: "/settings/models", about: "A provider's model, with its key and prices." },
+  model: {
+    one: "model",
+    many: "Models",
+    icon: Cpu,
+    list: "/settings/models",
+    admin: true,
+    about: "A provider's model, with its key and prices.",
+  },
   connection: {
     one: "connection",
     many: "Connections",
     icon: Cable,
     list: "/settings/connections",
+    admin: true,
     about: "A place that flows read from and write to.",
   },
-  settings: { one: "settings", many: "Settings", icon: Settings, list: "/settings", about: "The project's defaults and budgets." },
+  settings: {
+    one: "settings",
+    many: "Settings",
+    icon: Settings,
+    list: "/settings",
+    admin: true,
+    about: "The project's defaults and budgets.",
+  },
 };
 
 /** How to speak of a kind. One that the console has not heard of still gets a list and an editor. */

@@ -1,4 +1,3 @@
-import { More } from "@/ui/More";
 import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { Trash2 } from "lucide-react";
@@ -11,6 +10,7 @@ import { asText } from "@/lib/json";
 import { Button } from "@/ui/Button";
 import { ActionDialog, Dialog } from "@/ui/Dialog";
 import { Loaded } from "@/ui/Loaded";
+import { More } from "@/ui/More";
 import { Failure, Notice } from "@/ui/Notice";
 import { LabelFields, lines } from "./labels";
 

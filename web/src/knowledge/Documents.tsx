@@ -1,4 +1,3 @@
-import { More } from "@/ui/More";
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { RefreshCw } from "lucide-react";
@@ -13,6 +12,7 @@ import { Badge, Status } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { Input, Select } from "@/ui/Input";
 import { Loaded } from "@/ui/Loaded";
+import { More } from "@/ui/More";
 import { Failure, Notice } from "@/ui/Notice";
 import { type Column, Table } from "@/ui/Table";
 import { Time } from "@/ui/Time";

@@ -38,10 +38,12 @@ export function formatSize(bytes: number) {
 export const formatMoney = (amount: number, currency: string) =>
   `${amount.toLocaleString(undefined, amount > 0 && amount < 1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 })} ${currency}`;
 
-const capitals = /\b(api|url|urls|id|json|ocr|http|oauth|iban|ip|aws|ssn|nhs|nino|cpf|dni|rest|acl|sql|mcp|csv)\b/g;
+const spellings = "API URL URLs ID JSON OCR HTTP OAuth IBAN IP AWS US UK SSN NHS NINO CPF DNI REST ACL SQL MCP CSV OpenAI".split(" ");
 
 /** A field's name as a label: base_url becomes "Base URL". */
 export function humanise(name: string) {
-  const words = name.replaceAll("_", " ").replace(capitals, (word) => word.toUpperCase().replace("URLS", "URLs").replace("OAUTH", "OAuth"));
+  const words = name
+    .replaceAll("_", " ")
+    .replace(/[a-z]+/g, (word) => spellings.find((spelling) => spelling.toLowerCase() === word) ?? word);
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

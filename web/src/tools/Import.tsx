@@ -49,8 +49,17 @@ export default function Import({ onClose }: { onClose: () => void }) {
     }
   };
   return (
-    <ActionDialog wide title="Import OpenAPI" action={`Make ${plural(chosen.length, "draft")}`} disabled={chosen.length === 0} onSubmit={create} onClose={onClose}>
-      <p className="text-muted">Each operation becomes a tool. Read each before you publish it: the document chose its address and description.</p>
+    <ActionDialog
+      wide
+      title="Import OpenAPI"
+      action={`Make ${plural(chosen.length, "draft")}`}
+      disabled={chosen.length === 0}
+      onSubmit={create}
+      onClose={onClose}
+    >
+      <p className="text-muted">
+        Each operation becomes a tool. Read each before you publish it: the document chose its address and description.
+      </p>
       <Field label="Base URL" hint="Only if the document has no address, or you want another.">
         <Input value={baseUrl} onChange={({ target }) => setBaseUrl(target.value)} onBlur={() => file && reading.mutate(file)} />
       </Field>
@@ -78,7 +87,9 @@ export default function Import({ onClose }: { onClose: () => void }) {
           />
         ))}
       </div>
-      {needed.length > 0 && <Notice>Set these secrets in Settings:{needed.map(({ name, hosts }) => `\n${name}, for ${hosts.join(", ")}`)}</Notice>}
+      {needed.length > 0 && (
+        <Notice>Set these secrets in Settings:{needed.map(({ name, hosts }) => `\n${name}, for ${hosts.join(", ")}`)}</Notice>
+      )}
       {notes.length > 0 && (
         <Fold title={`${plural(notes.length, "thing")} left out or changed`}>
           <p className="whitespace-pre-line text-xs wrap-anywhere">{notes.join("\n")}</p>

@@ -1,10 +1,10 @@
 import { Link } from "@tanstack/react-router";
-import type { Schemas } from "@/api/types";
-import { DefinitionsPage } from "@/definition/DefinitionList";
-import { Button, buttonClass } from "@/ui/Button";
 import { FileInput } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { useCan } from "@/api/queries";
+import type { Schemas } from "@/api/types";
+import { DefinitionsPage } from "@/definition/DefinitionList";
+import { Button, buttonClass } from "@/ui/Button";
 
 const Import = lazy(() => import("./Import"));
 

@@ -14,7 +14,7 @@ export function CopyButton({ text, label = "Copy", className }: { text: string; 
       setCopied(true);
       setTimeout(() => setCopied(false), 1500);
     } catch {
-      toast(new Error("The browser does not let this page copy. Select the text and copy it yourself."));
+      toast(new Error("A browser lets a page copy only over HTTPS or on this machine. Select the text and copy it yourself."));
     }
   };
   return <IconButton small icon={copied ? Check : Copy} label={copied ? "Copied" : label} onClick={copy} className={className} />;
