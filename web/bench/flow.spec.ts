@@ -63,6 +63,12 @@ async function drag(page: Page, { x, y }: { x: number; y: number }) {
   return times;
 }
 
+const emptyPoint = (page: Page) =>
+  page.evaluate(() => {
+    for (let y = 300; y < 700; y += 7) if (document.elementFromPoint(330, y)?.matches(".react-flow__pane")) return { x: 330, y };
+    throw new Error("no empty place was found on the canvas");
+  });
+
 test("a flow of 200 nodes", async ({ page, open, beadle }) => {
   const node = (name: string) => page.getByTestId(`rf__node-${name}`);
   const button = (name: string) => page.getByRole("button", { name, exact: true });
@@ -93,7 +99,7 @@ test("a flow of 200 nodes", async ({ page, open, beadle }) => {
     const box = await node("say").boundingBox();
     if (!box) throw new Error("the node is not drawn");
     report(`a frame of dragging a node, ${view}`, await drag(page, { x: box.x + box.width / 3, y: box.y + box.height / 2 }));
-    report(`a frame of panning, ${view}`, await drag(page, { x: 330, y: 400 }));
+    report(`a frame of panning, ${view}`, await drag(page, await emptyPoint(page)));
     await button("Show all").click();
   }
   await button("Test flow").click();

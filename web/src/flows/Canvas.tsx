@@ -4,7 +4,6 @@ import { type KeyboardEvent, memo, type SetStateAction, useMemo, useState } from
 import type { Draft } from "@/definition/draft";
 import { useDraft } from "@/definition/useDraft";
 import { useForm } from "@/forms/Form";
-import { cn } from "@/lib/cn";
 import { Controls } from "./Controls";
 import { connect, mayConnect } from "./edits";
 import { edgeId, edgesOf } from "./graph";
@@ -54,7 +53,6 @@ const Surface = memo(({ draft, cards, lines, readOnly, onSelect }: Props) => {
   const { screenToFlowPosition } = useReactFlow();
   // A drag is kept here, and is one edit of the draft when it ends.
   const [dragged, setDragged] = useState<Map<string, Point>>();
-  const [panning, setPanning] = useState(false);
 
   const handlers = useMemo(() => {
     const selectionChanged = (changes: { id: string; selected: boolean }[]) => {
@@ -89,8 +87,6 @@ const Surface = memo(({ draft, cards, lines, readOnly, onSelect }: Props) => {
     return {
       onNodesChange,
       onConnectEnd,
-      onMoveStart: () => setPanning(true),
-      onMoveEnd: () => setPanning(false),
       onConnect: ({ source, target }: Connection) => link(source, target),
       onEdgesChange: (changes: { getByType(type: "select"): { id: string; selected: boolean }[] }) =>
         selectionChanged(changes.getByType("select")),
@@ -122,7 +118,6 @@ const Surface = memo(({ draft, cards, lines, readOnly, onSelect }: Props) => {
       snapToGrid
       snapGrid={grid}
       panOnScroll
-      className={cn(panning && "panning")}
     />
   );
 });
