@@ -32,5 +32,5 @@ test("a tool is imported from OpenAPI, and run on every row of a file", async ({
   await look(page, "batch");
   const saved = page.waitForEvent("download");
   await page.getByRole("button", { name: "CSV" }).click();
-  expect(await readFile(await (await saved).path(), "utf8")).toMatch(/A1,first,done.*\r?\nZ9,second,failed/);
+  expect(await readFile(await (await saved).path(), "utf8")).toMatch(/"A1","first","done".*"Z9","second","failed"/s);
 });

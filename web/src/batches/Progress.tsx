@@ -9,7 +9,7 @@ export function Progress({ batch: { counts, rows } }: { batch: Schemas["Batch"] 
     <div className="min-w-28">
       <progress
         aria-label="Rows that have ended"
-        className="block h-2 w-full accent-accent"
+        className="block w-full"
         max={rows}
         value={counts.done + counts.failed + counts.cancelled}
       />

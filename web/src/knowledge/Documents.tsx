@@ -32,7 +32,7 @@ function Progress({ status }: { status: Schemas["Status"] }) {
     <>
       {left > 0 && (
         <div className="flex items-center gap-3">
-          <progress aria-label="Indexing" className="h-2 flex-1 accent-accent" max={all} value={all - left} />
+          <progress aria-label="Indexing" className="flex-1" max={all} value={all - left} />
           <span className="text-muted text-xs">{formatCount(left)} to go</span>
         </div>
       )}

@@ -17,7 +17,7 @@ export function Toaster() {
     return () => clearTimeout(timer);
   }, [current]);
   return (
-    <div aria-live="polite" className="pointer-events-none fixed inset-x-4 bottom-4 z-50 flex justify-center">
+    <div aria-live="polite" className="pointer-events-none fixed inset-x-4 top-3 z-50 flex justify-center">
       {current && (
         <Notice tone={current.tone} className="max-w-lg border shadow-lg">
           {current.text}
