@@ -82,7 +82,8 @@ test("whatever is written reads back the same, with nothing invisible in it", ()
   })).any;
   const property = fc.property(fc.array(fc.record({ a: value, b: value }, { noNullPrototype: true }), { maxLength: 4 }), (states) => {
     let source = "a: {x: [1]} # kept\n";
-    for (const state of states) {
+    for (const [i, state] of states.entries()) {
+      if (i === 2) source += "\n"; // so that it is parsed anew
       source = writeYaml(source, readYaml(source), state);
       expect(readYaml(source)).toEqual(state);
       expect(source).not.toMatch(/[^\P{Cc}\n\t]|\u2028|^---/mu);

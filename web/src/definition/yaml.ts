@@ -54,14 +54,19 @@ export function readYaml(source: string): JsonObject {
   return value;
 }
 
+/** The next keystroke goes on from the last one, and need not parse it again. */
+let written: { doc: Document; source: string } | undefined;
+
 /** Rewrites source, which reads as before, so that it reads as after. Comments, order and quotes stay wherever they can. */
 export function writeYaml(source: string, before: JsonObject, after: JsonObject): string {
-  const doc: Document = source ? parse(source) : new Document({}, options);
+  const doc: Document = written?.source === source ? written.doc : source ? parse(source) : new Document({}, options);
+  written = undefined;
   // One change to what an anchor holds would change all its aliases.
   if (source.includes("*") || source.includes("<<")) expand(doc, doc.contents, before);
   doc.setSchema("1.2", { ...options, merge: false }); // none is left, and a key that is "<<" must be quoted
   doc.contents = change(doc, doc.contents, before, after);
-  return doc.toString(layout).replace(invisible, escaped);
+  written = { doc, source: doc.toString(layout).replace(invisible, escaped) };
+  return written.source;
 }
 
 function expand(doc: Document, node: unknown, value: Json | undefined): unknown {
@@ -85,6 +90,9 @@ const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16
 function create(doc: Document, value: Json | undefined): Node {
   const node = doc.createNode(value, { aliasDuplicateObjects: false });
   visit(node, {
+    Seq(_, list) {
+      list.flow = list.items.length > 0 && list.items.every((item) => isScalar(item) && typeof item.value === "number");
+    },
     Scalar(_, scalar) {
       if (
         typeof scalar.value === "string" &&
