@@ -11,13 +11,13 @@ import (
 	"beadle/internal/ground/id"
 )
 
-var fill = flag.String("fill", "", "add a million runs to the SQLite database in this data folder, for the console's benchmark")
+var fillDir = flag.String("fill", "", "add a million runs to the SQLite database in this data folder, for the console's benchmark")
 
 func TestFill(t *testing.T) {
-	if *fill == "" {
+	if *fillDir == "" {
 		t.Skip("-fill is not given")
 	}
-	apptest.Database{Dir: *fill}.Fill(t, 1_000_000)
+	apptest.Database{Dir: *fillDir}.Fill(t, 1_000_000)
 }
 
 // BenchmarkMillionRuns times one call of each filter, matching or not, on a million runs. None may take half a second.

@@ -44,7 +44,7 @@ edges: [{from: start, to: each}, {from: each, to: brief}, {from: brief, to: all}
   await open(`/runs/${id}`);
   const whole = /Done5,00\d steps/;
   report("a frame while it runs", await frames(page, () => expect(page.locator("main header")).toContainText(whole, { timeout: 120_000 })));
-  report("first steps, from the page's load", await opening(page, () => open(`/runs/${id}`), /Part 1brief/));
+  report("first steps, from the page's load", await opening(page, () => open(`/runs/${id}`), /Model main/));
   report("all steps, from the page's load", await opening(page, () => open(`/runs/${id}`), whole));
 
   const tree = page.getByRole("tree");

@@ -68,9 +68,12 @@ const entryOf = (step: Step, key: string): Entry => ({
   children: [],
 });
 
+const isCall = (key: string) => /\/call-\d+$/.test(key);
+const isNode = ({ kind, key }: Entry) => kind === "node" || (kind === "unfinished" && !isCall(key));
+
 /** Names a place that has no step of its own, or gives nothing if it would tell a reader nothing. */
 function namePlace({ name, children }: Entry) {
-  if (/^\d+$/.test(name)) return children.some(({ kind }) => kind === "node" || kind === "unfinished") ? `Part ${name}` : "";
+  if (/^\d+$/.test(name)) return children.some(isNode) ? `Part ${name}` : "";
   return name.startsWith(":") ? "" : name;
 }
 
@@ -81,7 +84,7 @@ function settle(entry: Entry): Entry {
     const name = namePlace(child);
     if (name === child.name) child.kind = "unfinished";
     // Until a model's call ends, only the steps of its leave say which tool it is.
-    const tool = /^call-\d+$/.test(name) && child.children.find(({ kind }) => kind === "decision")?.step?.source;
+    const tool = isCall(child.key) && child.children.find(({ kind }) => kind === "decision")?.step?.source;
     return name ? Object.assign(child, { name: tool ? parseRef(tool).name : name }) : child.children;
   });
   entry.children.sort((a, b) => a.from - b.from || (a.step?.seq ?? 0) - (b.step?.seq ?? 0));
