@@ -72,7 +72,7 @@ func (d Desk) get(ctx context.Context, project, approvalID string) (query.Approv
 	return row, err
 }
 
-// Decided, in a [Filter], chooses all but the pending requests, with the last to be decided first.
+// Decided is for a [Filter]. It chooses all but the pending requests, with the last to be decided first.
 const Decided Status = "decided"
 
 // Filter chooses requests. Its zero fields choose all.
