@@ -96,6 +96,8 @@ func checkSaved(t *testing.T, db apptest.Database, migration string) {
 	}
 	answered(t, p.Await(queued.ID), "You said: thanks")
 	equal(t, "model calls", len(model.Requests()), 2)
+	equal(t, "the thread's runs", len(apptest.All[object](p.Client, "/api/v1/runs?thread=t")), 3)
+	equal(t, "the threads", apptest.All[struct{ Title string }](p.Client, "/api/v1/threads?"), []struct{ Title string }{{"order A1"}})
 
 	equal(t, "versions", apptest.Items[definition](p.Do("GET "+toolPath+"/versions", nil)),
 		[]definition{{Version: 3}, {Version: 2}, {Version: 1}})

@@ -14,8 +14,12 @@ SELECT n, ms * 1000 AS created, ms * 1000 + 200000 + (n * 7919 % 1000) * (n * 10
     CASE WHEN n < 9 THEN 'flow/rare@1' ELSE 'agent/help-' || substr('abcdefghij', CAST(n / 4 % 10 AS INTEGER) + 1, 1) || '@1' END AS target
 FROM (SELECT n, :NOW - (:COUNT - n) * 2505600000 / :COUNT AS ms, '0123456789ABCDEFGHJKMNPQRSTVWXYZ' AS a FROM numbers) times;
 
-INSERT INTO runs (id, project, root, target, revision, thread, end_user, status, steps, input_tokens, output_tokens, cost, created, ended, test)
-SELECT id, 'default', id, target, 1, 'thread-' || (n / 4), 'user-' || (n / 4 % 5000), status, 2, 400, 50, 600000, created, ended, n % 200 = 0 FROM made;
+INSERT INTO runs (id, project, root, target, revision, thread, end_user, status, steps, input_tokens, output_tokens, cost, created, ended, test, later)
+SELECT id, 'default', id, target, 1, 'thread-' || (n / 4), 'user-' || (n / 4 % 5000), status, 2, 400, 50, 600000, created, ended,
+    n % 200 = 0, n > 1 AND n % 4 > 0 FROM made;
+
+INSERT INTO threads (project, id, end_user, first_run)
+SELECT project, thread, end_user, id FROM runs WHERE id IN (SELECT id FROM made) AND NOT later;
 
 INSERT INTO steps (run, path, attempt, seq, kind, status, source, outside, started, ended, input_tokens, output_tokens, cost, format, content)
 SELECT id, path, 1, seq, path, CASE WHEN seq = 1 THEN 'done' ELSE status END, target, FALSE, created, ended, 0, 0, 0, 1, CAST(CASE

@@ -82,7 +82,8 @@ test("a list of a million runs", async ({ page, open, beadle }) => {
     "?status=failed": rows,
     "?status=waiting": none,
     "?target=flow/rare": rows,
-    "?target=agent/none": none,
+    "?target=agent/help-a": rows,
+    "?target=tool/none": none,
     "?user=user-7": rows,
     "?thread=thread-7": rows,
     "?test=true": rows,
@@ -95,7 +96,7 @@ test("a list of a million runs", async ({ page, open, beadle }) => {
     report(`/runs${address}, from the page's load`, await opening(page, () => open(`/runs${address}`), text));
   }
 
-  for (const query of ["target=tool", "q=nowhere"]) {
+  for (const query of ["target=agent/none", "q=nowhere"]) {
     const began = Date.now();
     await open(`/runs?${query}`);
     await expect(page.getByText(none)).toBeVisible({ timeout: 300_000 });

@@ -131,7 +131,7 @@ func (x *execution) accept(ctx context.Context, start *Step) error {
 		paused, err := tx.AddRun(ctx, query.AddRunParams{
 			ID: row.ID, Project: row.Project, Parent: row.Parent, Root: row.Root, Target: row.Target, Revision: row.Revision,
 			Thread: row.Thread, EndUser: row.EndUser, IdempotencyKey: row.IdempotencyKey,
-			Status: row.Status, Owner: row.Owner, Created: row.Created, Test: row.Test,
+			Status: row.Status, Owner: row.Owner, Created: row.Created, Test: row.Test, Later: row.Later,
 		})
 		switch {
 		case db.Missing(err):

@@ -26,7 +26,7 @@ func (x *execution) joinThread(ctx context.Context, tx db.Tx) error {
 	case thread.Holder.String != row.ID:
 		row.Status, row.Owner = string(queued), db.NullText("")
 	}
-	x.outside, x.hasTurns = thread.Outside, thread.Position > 0
+	x.outside, x.hasTurns, row.Later = thread.Outside, thread.Position > 0, thread.FirstRun != row.ID
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -83,7 +84,7 @@ func (c condition) sql(a *arguments) string {
 }
 
 // conditions returns the one to walk an index by, and the others.
-func (f Filter) conditions() (lead condition, rest []condition) {
+func (f Filter) conditions(project string) (lead condition, rest []condition) {
 	add := func(given bool, index, format string, values ...any) { // narrowest first
 		switch c := (condition{index, format, values}); {
 		case !given:
@@ -95,7 +96,11 @@ func (f Filter) conditions() (lead condition, rest []condition) {
 	}
 	add(f.only != "", "runs_by_project", "id = %s", f.only)
 	add(f.Parent != "", "runs_by_parent", "parent = %s", f.Parent)
-	add(f.Thread != "", "runs_by_thread", "thread = %s AND thread <> ''", f.Thread)
+	_, before := f.bounds()
+	add(f.Thread != "", "runs_by_project", `id IN (
+		SELECT id FROM (SELECT id FROM runs WHERE project = %[1]s AND thread = %[2]s AND later AND id < %[3]s
+			ORDER BY id DESC LIMIT `+strconv.Itoa(mostPassed)+`) latest
+		UNION ALL SELECT first_run FROM threads WHERE project = %[1]s AND id = %[2]s)`, project, f.Thread, before)
 	add(f.Status == run.Running, "runs_by_project",
 		"id IN (SELECT id FROM runs WHERE status = 'running' UNION ALL SELECT id FROM runs WHERE status = 'queued')")
 	add(f.User != "", "runs_by_user", "end_user = %s AND end_user <> ''", f.User)
@@ -109,11 +114,13 @@ func (f Filter) conditions() (lead condition, rest []condition) {
 		prefix = f.Target + "@"
 		// The index drops a name's last digits with the version, so it only narrows the search.
 		name, _, _ := strings.Cut(f.Target, "@")
-		add(true, "runs_by_target", "rtrim(target, '@0123456789') = %s", strings.TrimRight(name, "0123456789"))
+		add(!strings.HasPrefix(name, "agent/"), "runs_by_target",
+			"rtrim(target, '@0123456789') = %s AND substr(target, 1, 6) <> 'agent/'", strings.TrimRight(name, "0123456789"))
 	}
 	add(f.Target != "", "", fmt.Sprintf("(target = %%s OR substr(target, 1, %d) = %%s)", len(prefix)), f.Target, prefix)
-	add(f.last, "", `thread <> '' AND NOT EXISTS (SELECT 1 FROM runs later
-		WHERE later.project = runs.project AND later.thread = runs.thread AND later.thread <> '' AND later.id > runs.id)`)
+	add(f.last, "", `thread <> '' AND NOT EXISTS (SELECT 1 FROM runs other
+		WHERE other.project = runs.project AND other.thread = runs.thread AND other.later
+		AND other.id > CASE WHEN runs.later THEN runs.id ELSE '' END)`)
 	add(lead.index == "", "runs_by_project", "TRUE")
 	return lead, rest
 }

@@ -35,7 +35,7 @@ func (s stored) record() (r RunRecord, err error) {
 	if r.Run, err = run.Describe(s.Run, s.end); err != nil {
 		return r, err
 	}
-	start, err := run.Shown(s.start)
+	start, _ := run.Shown(s.start) // a damaged request has failed its run, whose error says so
 	r.Input, r.Test, r.Withheld = json.RawMessage("null"), s.Test, r.Withheld || start.Withheld
 	// Masking may have turned a number into text, so the request is not decoded as its type.
 	gjson.ParseBytes(start.Input).ForEach(func(key, value gjson.Result) bool {
@@ -57,7 +57,7 @@ func (s stored) record() (r RunRecord, err error) {
 		}
 		return true
 	})
-	return r, err
+	return r, nil
 }
 
 // holds reports whether a run has the text, which must be in lower case.

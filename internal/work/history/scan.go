@@ -35,7 +35,7 @@ type stored struct {
 // walk gives visit the runs that f chooses, apart from its search, until it reports false or the scan is spent.
 // It returns the cursor of the runs that it did not reach. The first query reads as many as are expected.
 func (s *scan) walk(ctx context.Context, f Filter, expected int, visit func(stored) (bool, error)) (next string, err error) {
-	lead, rest := f.conditions()
+	lead, rest := f.conditions(s.Project)
 	from, before := f.bounds()
 	if rest != nil {
 		if next, err = s.floor(ctx, lead, from, before); err != nil {
@@ -98,7 +98,7 @@ func (s *scan) list(ctx context.Context, lead condition, rest []condition, from,
 	}
 	content := fmt.Sprintf("SELECT CASE WHEN length(content) > %d THEN %s ELSE content END FROM steps WHERE run = runs.id",
 		listedContent, a.add([]byte(tooLarge)))
-	text = fmt.Sprintf(`SELECT id, parent, target, thread, end_user, status, test, steps, input_tokens, output_tokens, cost, created, ended,
+	text = fmt.Sprintf(`SELECT id, parent, target, thread, end_user, status, test, later, steps, input_tokens, output_tokens, cost, created, ended,
 		(%[1]s AND path = 'start'), (%[1]s AND path = 'end' AND seq = runs.steps)
 		FROM (%[2]s ORDER BY id DESC LIMIT %[3]d) runs ORDER BY id DESC`, content, text, most)
 	rows, err := s.tx.QueryContext(ctx, text, a...)
@@ -108,7 +108,7 @@ func (s *scan) list(ctx context.Context, lead condition, rest []condition, from,
 	defer rows.Close()
 	for rows.Next() {
 		var r stored
-		err := rows.Scan(&r.ID, &r.Parent, &r.Target, &r.Thread, &r.EndUser, &r.Status, &r.Test, &r.Steps,
+		err := rows.Scan(&r.ID, &r.Parent, &r.Target, &r.Thread, &r.EndUser, &r.Status, &r.Test, &r.Later, &r.Steps,
 			&r.InputTokens, &r.OutputTokens, &r.Cost, &r.Created, &r.Ended, &r.start, &r.end)
 		if err != nil {
 			return nil, err

@@ -61,7 +61,7 @@ func (s *scan) thread(ctx context.Context, last stored, search string) (t Thread
 	}
 	t = Thread{ID: last.Thread, Target: last.Target, User: last.EndUser, Test: last.Test, Updated: record.Created}
 	first := stored{start: last.start}
-	if first.ID = last.ID; last.ID != last.Thread { // a thread that is named after a run began with it
+	if first.ID = last.ID; last.Later {
 		row, err := query.New(s.tx).GetFirstRequest(ctx, s.Project, last.Thread)
 		if err != nil {
 			return t, false, err

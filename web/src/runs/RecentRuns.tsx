@@ -22,9 +22,9 @@ export function RecentRuns({ target }: { target: string }) {
   return (
     <Section title="Recent runs" action={all} className="overflow-hidden">
       <Loaded query={runs}>
-        {({ items }) =>
+        {({ items, next }) =>
           items.length === 0 ? (
-            <p className="text-muted">Run it, and its runs will be listed here.</p>
+            <p className="text-muted">{next ? "It has not run lately." : "Run it, and its runs will be listed here."}</p>
           ) : (
             <ul className="-mx-4 -mb-4">
               {items.map((run) => (

@@ -6,11 +6,21 @@ UPDATE runs SET test = TRUE WHERE id IN (
     SELECT run FROM steps WHERE path = 'start'
     AND (content LIKE '%"caller":%"simulate":true%' OR CAST(content AS TEXT) LIKE '%"caller":%"simulate":true%'));
 
--- Package history names each of these conditions word for word. Most runs enter few of the indexes.
-CREATE INDEX runs_by_thread ON runs (project, thread, id) WHERE thread <> '';
+-- A thread names its first run, so that only the later ones need an index.
+ALTER TABLE threads ADD COLUMN first_run TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN later BOOLEAN NOT NULL DEFAULT FALSE;
+UPDATE threads SET first_run = firsts.id
+FROM (SELECT project, thread, MIN(id) AS id FROM runs GROUP BY project, thread) firsts
+WHERE firsts.project = threads.project AND firsts.thread = threads.id;
+UPDATE runs SET later = TRUE FROM threads
+WHERE threads.project = runs.project AND threads.id = runs.thread AND threads.first_run <> runs.id;
+
+-- Package history names each of these conditions word for word. Each index that a run enters costs some 3% of an
+-- agent's turn, so the plainest turn enters none.
+CREATE INDEX runs_by_thread ON runs (project, thread, id) WHERE later;
 CREATE INDEX runs_by_parent ON runs (parent, id) WHERE parent IS NOT NULL;
 CREATE INDEX runs_by_user ON runs (project, end_user, id) WHERE end_user <> '';
-CREATE INDEX runs_by_target ON runs (project, rtrim(target, '@0123456789'), id);
+CREATE INDEX runs_by_target ON runs (project, rtrim(target, '@0123456789'), id) WHERE substr(target, 1, 6) <> 'agent/';
 CREATE INDEX runs_stopped ON runs (project, status, id) WHERE status IN ('waiting', 'failed', 'cancelled');
 CREATE INDEX runs_tests ON runs (project, id) WHERE test;
 CREATE INDEX approvals_decided ON approvals (project, decided, id) WHERE decided IS NOT NULL;

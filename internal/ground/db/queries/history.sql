@@ -36,8 +36,11 @@ SELECT id FROM runs
 WHERE project = @project AND status = 'waiting' AND status IN ('waiting', 'failed', 'cancelled') AND id >= @since AND id < @until;
 
 -- name: ListRunsOfThread :many
-SELECT id FROM runs WHERE project = @project AND thread = @thread AND thread <> '' AND created <= @until
-ORDER BY id DESC LIMIT CAST(@most AS BIGINT);
+SELECT latest.id FROM (
+    SELECT runs.id FROM runs WHERE runs.project = @project AND thread = @thread AND later AND created <= @until
+    ORDER BY runs.id DESC LIMIT CAST(@most AS BIGINT)) latest
+UNION ALL SELECT first_run FROM threads WHERE threads.project = @project AND threads.id = @thread
+ORDER BY 1 DESC;
 
 -- name: ListMarkedSteps :many
 SELECT path, attempt, kind, source, ended FROM steps WHERE run = @run AND outside AND ended <= @until

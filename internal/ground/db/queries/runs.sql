@@ -1,7 +1,7 @@
 -- name: AddRun :one
 -- Returns no row when the idempotency key has been used.
-INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created, test)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created, test, later)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 ON CONFLICT DO NOTHING
 RETURNING (SELECT paused FROM projects WHERE projects.id = runs.project) AS paused;
 

@@ -1,8 +1,8 @@
 -- name: HoldThread :one
 -- Makes the thread if it is new, and gives it to @holder if nobody has it.
-INSERT INTO threads (project, id, end_user, holder) VALUES ($1, $2, $3, $4)
+INSERT INTO threads (project, id, end_user, holder, first_run) VALUES ($1, $2, $3, $4, COALESCE($4, ''))
 ON CONFLICT (project, id) DO UPDATE SET holder = COALESCE(threads.holder, excluded.holder)
-RETURNING end_user, holder, position, outside;
+RETURNING end_user, holder, position, outside, first_run;
 
 -- name: GetThread :one
 SELECT end_user, holder, position, outside FROM threads WHERE project = $1 AND id = $2;
@@ -43,4 +43,4 @@ WHERE threads.project = (SELECT r.project FROM runs r WHERE r.id = $1)
 
 -- name: GetFirstRequest :one
 SELECT run, content FROM steps WHERE path = 'start'
-AND run = (SELECT id FROM runs WHERE project = $1 AND thread = $2 AND thread <> '' ORDER BY id LIMIT 1);
+AND run = (SELECT first_run FROM threads WHERE project = $1 AND id = $2);

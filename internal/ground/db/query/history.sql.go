@@ -173,8 +173,11 @@ func (q *Queries) ListMarkedSteps(ctx context.Context, run string, until int64, 
 }
 
 const listRunsOfThread = `-- name: ListRunsOfThread :many
-SELECT id FROM runs WHERE project = $1 AND thread = $2 AND thread <> '' AND created <= $3
-ORDER BY id DESC LIMIT CAST($4 AS BIGINT)
+SELECT latest.id FROM (
+    SELECT runs.id FROM runs WHERE runs.project = $1 AND thread = $2 AND later AND created <= $3
+    ORDER BY runs.id DESC LIMIT CAST($4 AS BIGINT)) latest
+UNION ALL SELECT first_run FROM threads WHERE threads.project = $1 AND threads.id = $2
+ORDER BY 1 DESC
 `
 
 type ListRunsOfThreadParams struct {

@@ -166,6 +166,7 @@ type Run struct {
 	Created        int64
 	Ended          sql.NullInt64
 	Test           bool
+	Later          bool
 }
 
 type Schedule struct {

@@ -11,8 +11,8 @@ import (
 )
 
 const addRun = `-- name: AddRun :one
-INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created, test)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created, test, later)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 ON CONFLICT DO NOTHING
 RETURNING (SELECT paused FROM projects WHERE projects.id = runs.project) AS paused
 `
@@ -31,6 +31,7 @@ type AddRunParams struct {
 	Owner          sql.NullString
 	Created        int64
 	Test           bool
+	Later          bool
 }
 
 // Returns no row when the idempotency key has been used.
@@ -49,6 +50,7 @@ func (q *Queries) AddRun(ctx context.Context, arg AddRunParams) (bool, error) {
 		arg.Owner,
 		arg.Created,
 		arg.Test,
+		arg.Later,
 	)
 	var paused bool
 	err := row.Scan(&paused)
@@ -160,7 +162,7 @@ func (q *Queries) CancelRun(ctx context.Context, project string, iD string) erro
 const claimRun = `-- name: ClaimRun :one
 UPDATE runs SET owner = $2, epoch = epoch + 1, status = 'running'
 WHERE id = $1 AND owner IS NULL AND ended IS NULL AND (status = 'running' OR cancelled)
-RETURNING id, project, parent, root, target, revision, thread, position, end_user, idempotency_key, status, cancelled, owner, epoch, signals, steps, input_tokens, output_tokens, cost, created, ended, test
+RETURNING id, project, parent, root, target, revision, thread, position, end_user, idempotency_key, status, cancelled, owner, epoch, signals, steps, input_tokens, output_tokens, cost, created, ended, test, later
 `
 
 // A cancelled run is claimed wherever it stands, so that it can end.
@@ -190,6 +192,7 @@ func (q *Queries) ClaimRun(ctx context.Context, iD string, owner sql.NullString)
 		&i.Created,
 		&i.Ended,
 		&i.Test,
+		&i.Later,
 	)
 	return i, err
 }
@@ -257,7 +260,7 @@ func (q *Queries) GetOwner(ctx context.Context, id string) (GetOwnerRow, error) 
 }
 
 const getRun = `-- name: GetRun :one
-SELECT runs.id, runs.project, runs.parent, runs.root, runs.target, runs.revision, runs.thread, runs.position, runs.end_user, runs.idempotency_key, runs.status, runs.cancelled, runs.owner, runs.epoch, runs.signals, runs.steps, runs.input_tokens, runs.output_tokens, runs.cost, runs.created, runs.ended, runs.test, steps.content FROM runs
+SELECT runs.id, runs.project, runs.parent, runs.root, runs.target, runs.revision, runs.thread, runs.position, runs.end_user, runs.idempotency_key, runs.status, runs.cancelled, runs.owner, runs.epoch, runs.signals, runs.steps, runs.input_tokens, runs.output_tokens, runs.cost, runs.created, runs.ended, runs.test, runs.later, steps.content FROM runs
 LEFT JOIN steps ON steps.run = runs.id AND steps.path = 'end' AND steps.seq = runs.steps
 WHERE runs.project = $1 AND runs.id = $2
 `
@@ -293,6 +296,7 @@ func (q *Queries) GetRun(ctx context.Context, project string, iD string) (GetRun
 		&i.Run.Created,
 		&i.Run.Ended,
 		&i.Run.Test,
+		&i.Run.Later,
 		&i.Content,
 	)
 	return i, err

@@ -67,7 +67,7 @@ func (q *Queries) FirstQueued(ctx context.Context, project string, thread string
 
 const getFirstRequest = `-- name: GetFirstRequest :one
 SELECT run, content FROM steps WHERE path = 'start'
-AND run = (SELECT id FROM runs WHERE project = $1 AND thread = $2 AND thread <> '' ORDER BY id LIMIT 1)
+AND run = (SELECT first_run FROM threads WHERE project = $1 AND id = $2)
 `
 
 type GetFirstRequestRow struct {
@@ -75,8 +75,8 @@ type GetFirstRequestRow struct {
 	Content []byte
 }
 
-func (q *Queries) GetFirstRequest(ctx context.Context, project string, thread string) (GetFirstRequestRow, error) {
-	row := q.db.QueryRowContext(ctx, getFirstRequest, project, thread)
+func (q *Queries) GetFirstRequest(ctx context.Context, project string, iD string) (GetFirstRequestRow, error) {
+	row := q.db.QueryRowContext(ctx, getFirstRequest, project, iD)
 	var i GetFirstRequestRow
 	err := row.Scan(&i.Run, &i.Content)
 	return i, err
@@ -119,9 +119,9 @@ func (q *Queries) GetTurnOfRun(ctx context.Context, project string, iD string) (
 }
 
 const holdThread = `-- name: HoldThread :one
-INSERT INTO threads (project, id, end_user, holder) VALUES ($1, $2, $3, $4)
+INSERT INTO threads (project, id, end_user, holder, first_run) VALUES ($1, $2, $3, $4, COALESCE($4, ''))
 ON CONFLICT (project, id) DO UPDATE SET holder = COALESCE(threads.holder, excluded.holder)
-RETURNING end_user, holder, position, outside
+RETURNING end_user, holder, position, outside, first_run
 `
 
 type HoldThreadParams struct {
@@ -136,6 +136,7 @@ type HoldThreadRow struct {
 	Holder   sql.NullString
 	Position int64
 	Outside  bool
+	FirstRun string
 }
 
 // Makes the thread if it is new, and gives it to @holder if nobody has it.
@@ -152,6 +153,7 @@ func (q *Queries) HoldThread(ctx context.Context, arg HoldThreadParams) (HoldThr
 		&i.Holder,
 		&i.Position,
 		&i.Outside,
+		&i.FirstRun,
 	)
 	return i, err
 }
