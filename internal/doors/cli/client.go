@@ -86,7 +86,7 @@ func (r *Remote) send(ctx context.Context, method, path string, header http.Head
 	var failure api.Failure
 	if json.NewDecoder(resp.Body).Decode(&failure) != nil || failure.Detail == "" {
 		return nil, fmt.Errorf("%s answered %s, and not as Beadle does; check BEADLE_URL", address, resp.Status)
-	} else if failure.Errors != nil {
+	} else if len(failure.Errors) > 0 && (failure.Errors[0].File != "" || failure.Errors[0].Line > 0) { // of definitions, not arguments
 		return nil, failure.Errors
 	}
 	return nil, &failure

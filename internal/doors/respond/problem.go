@@ -17,7 +17,7 @@ type Failure struct {
 	Title  string              `json:"title"`
 	Status int                 `json:"status"`
 	Detail string              `json:"detail" doc:"The cause, and what to try next."`
-	Errors definition.Problems `json:"errors,omitempty" doc:"For definitions, each problem and where it is."`
+	Errors definition.Problems `json:"errors,omitempty" doc:"For definitions or an approval's arguments, each problem and where it is."`
 }
 
 // Fail returns a problem document.

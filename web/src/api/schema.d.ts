@@ -1560,7 +1560,7 @@ export interface components {
         Failure: {
             /** @description The cause, and what to try next. */
             detail: string;
-            /** @description For definitions, each problem and where it is. */
+            /** @description For definitions or an approval's arguments, each problem and where it is. */
             errors?: components["schemas"]["Problem"][] | null;
             /** Format: int64 */
             status: number;
