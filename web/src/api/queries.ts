@@ -65,6 +65,3 @@ export function useMoney() {
   const currency = asText(useSettings().currency) || "USD";
   return (amount: number) => formatMoney(amount, currency);
 }
-
-/** What an infinite query needs to follow any of the API's lists. */
-export const paging = { initialPageParam: "", getNextPageParam: (page: { next: string }) => page.next || undefined };

@@ -1,11 +1,11 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { ArrowLeft, Inbox } from "lucide-react";
 import { api } from "@/api/client";
+import { usePaged } from "@/api/usePaged";
 import { cn } from "@/lib/cn";
 import { asObject, asText } from "@/lib/json";
 import { parseRef } from "@/lib/names";
 import { EndlessList, rowClass } from "@/runs/EndlessList";
-import { usePaged } from "@/runs/usePaged";
 import { Status } from "@/ui/Badge";
 import { buttonClass } from "@/ui/Button";
 import { Choice } from "@/ui/Choice";

@@ -1,10 +1,11 @@
-import { keepPreviousData, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useParams } from "@tanstack/react-router";
 import { Download } from "lucide-react";
 import { useState } from "react";
 import { api, apiUrl, send } from "@/api/client";
-import { paging, refresh, useCan, useMoney } from "@/api/queries";
+import { refresh, useCan, useMoney } from "@/api/queries";
 import type { Schemas } from "@/api/types";
+import { usePaged } from "@/api/usePaged";
 import { download } from "@/lib/files";
 import { asText } from "@/lib/json";
 import { Status } from "@/ui/Badge";
@@ -12,9 +13,9 @@ import { Button } from "@/ui/Button";
 import { ActionDialog } from "@/ui/Dialog";
 import { Checkbox } from "@/ui/Input";
 import { Loaded } from "@/ui/Loaded";
-import { More } from "@/ui/More";
 import { Failure } from "@/ui/Notice";
 import { Page } from "@/ui/Page";
+import { Pages } from "@/ui/Pages";
 import { type Column, Table } from "@/ui/Table";
 import { atWork, Progress } from "./Progress";
 
@@ -49,22 +50,17 @@ const columns: Column<Schemas["Row"]>[] = [
 function Rows({ batch }: { batch: Schemas["Batch"] }) {
   const [failedOnly, setFailedOnly] = useState(false);
   const status = failedOnly ? "failed" : undefined;
-  const rows = useInfiniteQuery({
-    queryKey: ["batches", batch.id, "rows", status, batch.ended],
-    queryFn: ({ pageParam }) => api.get("/batches/{id}/rows", { params: { path: { id: batch.id }, query: { status, cursor: pageParam } } }),
-    ...paging,
-    refetchInterval: atWork(batch) && 2000,
-    placeholderData: keepPreviousData,
-  });
+  const rows = usePaged(
+    ["batches", batch.id, "rows", status, batch.ended],
+    (cursor) => api.get("/batches/{id}/rows", { params: { path: { id: batch.id }, query: { status, cursor } } }),
+    { every: atWork(batch) && 2000, steady: true },
+  );
   return (
     <>
       {(failedOnly || batch.counts.failed > 0) && (
         <Checkbox label="Only the rows that failed" checked={failedOnly} onChange={setFailedOnly} />
       )}
-      <Loaded query={rows}>
-        {({ pages }) => <Table label="Rows" rows={pages.flatMap((page) => page.items)} id={({ number }) => number} columns={columns} />}
-      </Loaded>
-      <More query={rows} />
+      <Pages list={rows}>{(items) => <Table label="Rows" rows={items} id={({ number }) => number} columns={columns} />}</Pages>
     </>
   );
 }

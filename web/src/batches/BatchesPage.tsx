@@ -1,19 +1,18 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Plus, Table2 } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
-import { paging, useCan } from "@/api/queries";
+import { useCan } from "@/api/queries";
 import type { Schemas } from "@/api/types";
+import { usePaged } from "@/api/usePaged";
 import { Status } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
-import { Loaded } from "@/ui/Loaded";
-import { More } from "@/ui/More";
 import { Empty, Page } from "@/ui/Page";
+import { Pages } from "@/ui/Pages";
 import { type Column, Table } from "@/ui/Table";
 import { Time } from "@/ui/Time";
 import { NewBatch } from "./NewBatch";
-import { atWork, Progress } from "./Progress";
+import { Progress } from "./Progress";
 
 const columns: Column<Schemas["Batch"]>[] = [
   {
@@ -32,12 +31,7 @@ const columns: Column<Schemas["Batch"]>[] = [
 
 export default function BatchesPage() {
   const [adding, setAdding] = useState(false);
-  const batches = useInfiniteQuery({
-    queryKey: ["batches"],
-    queryFn: ({ pageParam }) => api.get("/batches", { params: { query: { cursor: pageParam } } }),
-    ...paging,
-    refetchInterval: ({ state }) => !!state.data?.pages[0]?.items.some(atWork) && 2000,
-  });
+  const batches = usePaged(["batches"], (cursor) => api.get("/batches", { params: { query: { cursor } } }));
   const add = useCan("run") && (
     <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
       New batch
@@ -45,18 +39,17 @@ export default function BatchesPage() {
   );
   return (
     <Page title="Batches" actions={add}>
-      <Loaded query={batches}>
-        {({ pages }) =>
-          pages[0]?.items.length ? (
-            <Table label="Batches" rows={pages.flatMap((page) => page.items)} id={({ id }) => id} columns={columns} />
+      <Pages list={batches}>
+        {(items) =>
+          items.length ? (
+            <Table label="Batches" rows={items} id={({ id }) => id} columns={columns} />
           ) : (
             <Empty icon={Table2} title="No batches yet">
               A batch runs a tool, agent, prompt or flow on every row of a spreadsheet, and gives it back with the results.
             </Empty>
           )
         }
-      </Loaded>
-      <More query={batches} />
+      </Pages>
       {adding && <NewBatch onClose={() => setAdding(false)} />}
     </Page>
   );

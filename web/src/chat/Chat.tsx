@@ -1,13 +1,13 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { api } from "@/api/client";
-import { paging, useCan } from "@/api/queries";
+import { useCan } from "@/api/queries";
 import { startRun, useTrace, wakeRun } from "@/api/trace";
 import type { Run, RunRequest } from "@/api/types";
+import { usePaged } from "@/api/usePaged";
 import { encodeFile } from "@/lib/files";
 import { randomId } from "@/lib/names";
 import { Loaded } from "@/ui/Loaded";
-import { More } from "@/ui/More";
+import { More } from "@/ui/Pages";
 import { toast } from "@/ui/toast";
 import { Composer, type Message } from "./Composer";
 import { type Asked, type Detail, Suggestions, Turn } from "./Turn";
@@ -56,14 +56,11 @@ function useFollow() {
 
 /** One conversation. The server holds all of it, so a reload loses nothing. Give it the thread as its key. */
 export function Chat({ thread, request, detail = "none", uploads = true, empty, openers = [], onRun }: Props) {
-  const history = useInfiniteQuery({
-    queryKey: ["runs", "thread", thread],
-    queryFn: ({ pageParam }) => api.get("/runs", { params: { query: { thread, limit: 20, cursor: pageParam } } }),
-    ...paging,
-    gcTime: 0,
+  const history = usePaged(["runs", "thread", thread], (cursor) => api.get("/runs", { params: { query: { thread, limit: 20, cursor } } }), {
+    every: false,
   });
   const [sent, setSent] = useState<Asked[]>([]);
-  const earlier = history.data?.pages.flatMap((page) => page.items).filter((run) => !sent.some(({ id }) => id === run.id)) ?? [];
+  const earlier = history.items?.filter((run) => !sent.some(({ id }) => id === run.id)) ?? [];
   const turns = [...earlier, ...sent].sort((a, b) => (a.id < b.id ? -1 : 1));
   const last = turns.at(-1);
   const running = useTrace(last?.status === "running" ? last.id : undefined).run?.status === "running";
@@ -90,12 +87,12 @@ export function Chat({ thread, request, detail = "none", uploads = true, empty, 
         className="-outline-offset-2 relative min-h-0 flex-1 overflow-y-auto"
       >
         <div ref={list} className="mx-auto max-w-3xl space-y-6 p-4">
-          <More query={history}>Show earlier messages</More>
+          <More list={history}>Show earlier messages</More>
           {turns.map((run) => (
             <Turn key={run.id} run={run} detail={detail} own={sent.includes(run)} onAsk={run === last ? ask : undefined} />
           ))}
           {turns.length === 0 && (
-            <Loaded query={history}>
+            <Loaded query={history.query}>
               {() => (
                 <div className="flex flex-col items-center">
                   {empty}

@@ -1,58 +1,54 @@
-import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Link, Navigate, useSearch } from "@tanstack/react-router";
 import { History, MessageCircle, Plus } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
-import { definitionQuery, definitionsQuery, paging, refresh, useMe } from "@/api/queries";
+import { definitionQuery, definitionsQuery, refresh, useMe } from "@/api/queries";
+import { usePaged } from "@/api/usePaged";
 import { kindOf } from "@/definition/kinds";
 import { cn } from "@/lib/cn";
 import { asObject, asText, getAt } from "@/lib/json";
 import { parseRef, randomId } from "@/lib/names";
 import { buttonClass, IconButton } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
-import { More } from "@/ui/More";
 import { Empty, Page, useTitle } from "@/ui/Page";
+import { Pages } from "@/ui/Pages";
 import { Time } from "@/ui/Time";
 import { Chat } from "./Chat";
 import { useVariables } from "./Variables";
 
 function Threads({ current, onPick }: { current?: string; onPick: () => void }) {
   const user = useMe().name;
-  const threads = useInfiniteQuery({
-    queryKey: ["threads", "mine"],
-    queryFn: ({ pageParam }) => api.get("/threads", { params: { query: { user, test: "false", limit: 30, cursor: pageParam } } }),
-    ...paging,
-  });
+  const threads = usePaged(
+    ["threads", "mine"],
+    (cursor) => api.get("/threads", { params: { query: { user, test: "false", limit: 30, cursor } } }),
+    { every: false },
+  );
   return (
-    <Loaded query={threads}>
-      {({ pages }) => (
+    <Pages list={threads}>
+      {(items) => (
         <nav aria-label="Your conversations" className="min-h-0 flex-1 space-y-0.5 overflow-y-auto">
-          {pages
-            .flatMap((page) => page.items)
-            .map(({ id, target, title, updated }) => {
-              const { kind, name } = parseRef(target);
-              return (
-                <Link
-                  key={id}
-                  to="/chat"
-                  search={{ with: `${kind}/${name}`, thread: id }}
-                  onClick={onPick}
-                  className={cn("-outline-offset-2 block rounded-lg px-2.5 py-1.5 hover:bg-subtle", id === current && "bg-subtle")}
-                >
-                  <span className="block truncate">{title || "Untitled"}</span>
-                  <span className="block truncate text-muted text-xs">
-                    {name} · <Time at={updated} />
-                  </span>
-                </Link>
-              );
-            })}
-          {pages.every((page) => page.items.length === 0) && !threads.hasNextPage && (
-            <p className="px-2.5 text-muted">Your conversations will be listed here.</p>
-          )}
-          <More query={threads}>Show older</More>
+          {items.map(({ id, target, title, updated }) => {
+            const { kind, name } = parseRef(target);
+            return (
+              <Link
+                key={id}
+                to="/chat"
+                search={{ with: `${kind}/${name}`, thread: id }}
+                onClick={onPick}
+                className={cn("-outline-offset-2 block rounded-lg px-2.5 py-1.5 hover:bg-subtle", id === current && "bg-subtle")}
+              >
+                <span className="block truncate">{title || "Untitled"}</span>
+                <span className="block truncate text-muted text-xs">
+                  {name} · <Time at={updated} />
+                </span>
+              </Link>
+            );
+          })}
+          {items.length === 0 && !threads.query.hasNextPage && <p className="px-2.5 text-muted">Your conversations will be listed here.</p>}
         </nav>
       )}
-    </Loaded>
+    </Pages>
   );
 }
 

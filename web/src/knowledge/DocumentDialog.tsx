@@ -1,17 +1,18 @@
-import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
-import { paging, refresh } from "@/api/queries";
+import { refresh } from "@/api/queries";
 import type { Schemas } from "@/api/types";
+import { usePaged } from "@/api/usePaged";
 import { plural } from "@/lib/format";
 import { asText } from "@/lib/json";
 import { Button } from "@/ui/Button";
 import { ActionDialog, Dialog } from "@/ui/Dialog";
 import { Loaded } from "@/ui/Loaded";
-import { More } from "@/ui/More";
 import { Failure, Notice } from "@/ui/Notice";
+import { Pages } from "@/ui/Pages";
 import { LabelFields, lines } from "./labels";
 
 type Place = { name: string; document: string };
@@ -62,29 +63,24 @@ async function pageOfChunks(path: Place, table: boolean, cursor: string): Promis
 }
 
 function Chunks({ path, table }: { path: Place; table: boolean }) {
-  const chunks = useInfiniteQuery({
-    queryKey: ["knowledge", path.name, "chunks", path.document, table],
-    queryFn: ({ pageParam }) => pageOfChunks(path, table, pageParam),
-    ...paging,
+  const chunks = usePaged(["knowledge", path.name, "chunks", path.document, table], (cursor) => pageOfChunks(path, table, cursor), {
+    every: false,
   });
   return (
-    <Loaded query={chunks}>
-      {({ pages }) => (
+    <Pages list={chunks}>
+      {(items) => (
         <>
           <ol aria-label="Chunks" className="space-y-2">
-            {pages
-              .flatMap((page) => page.items)
-              .map(({ page, heading, text }, i) => (
-                <li key={i} className="rounded-lg bg-subtle p-3 wrap-anywhere">
-                  <div className="mb-1 text-muted text-xs">{[i + 1, page && `page ${page}`, heading].filter(Boolean).join(" · ")}</div>
-                  <p className="whitespace-pre-wrap">{text}</p>
-                </li>
-              ))}
+            {items.map(({ page, heading, text }, i) => (
+              <li key={i} className="rounded-lg bg-subtle p-3 wrap-anywhere">
+                <div className="mb-1 text-muted text-xs">{[i + 1, page && `page ${page}`, heading].filter(Boolean).join(" · ")}</div>
+                <p className="whitespace-pre-wrap">{text}</p>
+              </li>
+            ))}
           </ol>
-          <More query={chunks} />
         </>
       )}
-    </Loaded>
+    </Pages>
   );
 }
 

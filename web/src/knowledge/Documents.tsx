@@ -1,19 +1,19 @@
-import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { RefreshCw } from "lucide-react";
 import { useDeferredValue, useState } from "react";
 import { api } from "@/api/client";
-import { paging, refresh, useCan } from "@/api/queries";
+import { refresh, useCan } from "@/api/queries";
 import type { Schemas } from "@/api/types";
+import { usePaged } from "@/api/usePaged";
 import { useDraft } from "@/definition/useDraft";
 import { formatCount, formatSize, plural } from "@/lib/format";
 import { asList, asObject } from "@/lib/json";
 import { Badge, Status } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { Input, Select } from "@/ui/Input";
-import { Loaded } from "@/ui/Loaded";
-import { More } from "@/ui/More";
 import { Failure, Notice } from "@/ui/Notice";
+import { Pages } from "@/ui/Pages";
 import { type Column, Table } from "@/ui/Table";
 import { Time } from "@/ui/Time";
 import { toast } from "@/ui/toast";
@@ -78,17 +78,12 @@ function List({ name, sourced }: { name: string; sourced: boolean }) {
     refetchInterval: ({ state }) => (atWork(state.data) ? 700 : 15_000),
     staleTime: 0,
   });
-  const documents = useInfiniteQuery({
-    // The last document to finish is seen here only after the status has said so.
-    queryKey: ["knowledge", name, "documents", q, only, atWork(status)],
-    queryFn: ({ pageParam }) =>
-      api.get("/knowledge/{name}/documents", { params: { path, query: { q, status: only, cursor: pageParam, limit: 100 } } }),
-    ...paging,
-    refetchInterval: ({ state }) =>
-      (atWork(status) || state.data?.pages.some((page) => page.items.some((d) => d.status === "pending"))) && 1000,
-    placeholderData: keepPreviousData,
-    staleTime: 0,
-  });
+  // The last document to finish is seen here only after the status has said so.
+  const documents = usePaged(
+    ["knowledge", name, "documents", q, only, atWork(status)],
+    (cursor) => api.get("/knowledge/{name}/documents", { params: { path, query: { q, status: only, cursor, limit: 100 } } }),
+    { every: atWork(status) ? 1000 : undefined, steady: true },
+  );
   const readAgain = () => api.post("/knowledge/{name}/refresh", { params: { path } }).then(() => refresh("knowledge"), toast);
   if (status && status.ready + status.pending + status.failed === 0 && !sourced) {
     return (
@@ -127,16 +122,15 @@ function List({ name, sourced }: { name: string; sourced: boolean }) {
           </p>
         )}
       </div>
-      <Loaded query={documents}>
-        {({ pages }) =>
-          pages[0]?.items.length ? (
-            <Table label="Documents" rows={pages.flatMap((page) => page.items)} id={(d) => d.name} columns={columnsOf(builds)} />
+      <Pages list={documents}>
+        {(items) =>
+          items.length ? (
+            <Table label="Documents" rows={items} id={(d) => d.name} columns={columnsOf(builds)} />
           ) : (
             <p className="py-4 text-center text-muted">No document matches.</p>
           )
         }
-      </Loaded>
-      <More query={documents} />
+      </Pages>
     </>
   );
 }

@@ -2,11 +2,11 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { LoaderCircle, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { queries } from "@/api/queries";
+import type { Paged } from "@/api/usePaged";
 import { formatCount } from "@/lib/format";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Failure } from "@/ui/Notice";
-import type { Paged } from "./usePaged";
 
 /** For the link or block that fills a row. */
 export const rowClass = "-outline-offset-2 flex h-full items-center gap-3 px-4 hover:bg-subtle";

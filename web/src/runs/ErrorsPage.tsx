@@ -3,6 +3,7 @@ import { CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { usePaged } from "@/api/usePaged";
 import { formatTime } from "@/lib/format";
 import { Badge } from "@/ui/Badge";
 import { Code } from "@/ui/Code";
@@ -11,7 +12,6 @@ import { Empty } from "@/ui/Page";
 import { Time } from "@/ui/Time";
 import { EndlessList, rowClass } from "./EndlessList";
 import { Frame } from "./Frame";
-import { usePaged } from "./usePaged";
 
 type Entry = Schemas["ErrorEntry"];
 

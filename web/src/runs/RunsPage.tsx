@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { Activity } from "lucide-react";
 import { api } from "@/api/client";
 import { useMoney } from "@/api/queries";
+import { usePaged } from "@/api/usePaged";
 import { humanise } from "@/lib/format";
 import { buttonClass } from "@/ui/Button";
 import { Empty } from "@/ui/Page";
@@ -9,7 +10,6 @@ import { EndlessList } from "./EndlessList";
 import { Frame } from "./Frame";
 import { ChoiceFilter, FilterBar, NoMatch, TargetFilter, TestFilter, TextFilter, TimeFilter, useFilters } from "./filters";
 import { RunRow } from "./RunRow";
-import { usePaged } from "./usePaged";
 
 const statuses = ["running", "waiting", "done", "failed", "cancelled"].map((status) => [status, humanise(status)] as const);
 

@@ -2,13 +2,13 @@ import { Link } from "@tanstack/react-router";
 import { MessagesSquare } from "lucide-react";
 import { api } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { usePaged } from "@/api/usePaged";
 import { Empty } from "@/ui/Page";
 import { Time } from "@/ui/Time";
 import { EndlessList, rowClass } from "./EndlessList";
 import { Frame } from "./Frame";
 import { FilterBar, NoMatch, TargetFilter, TestFilter, TextFilter, useFilters } from "./filters";
 import { TestBadge } from "./RunRow";
-import { usePaged } from "./usePaged";
 
 const row = (thread: Schemas["Thread"]) => (
   <Link to="/runs/conversation" search={{ thread: thread.id }} preload={false} className={rowClass}>

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { api } from "@/api/client";
 import { hasEnded, type Trace } from "@/api/trace";
+import { usePaged } from "@/api/usePaged";
 import { Answer } from "@/chat/Answer";
 import { asText } from "@/lib/json";
 import { Status } from "@/ui/Badge";
@@ -9,7 +10,6 @@ import { FileList } from "@/ui/FilePicker";
 import { Loaded } from "@/ui/Loaded";
 import { Failure } from "@/ui/Notice";
 import { Time } from "@/ui/Time";
-import { usePaged } from "./usePaged";
 
 const untraced: Trace = { steps: [], text: "" };
 

@@ -1,11 +1,12 @@
 import { ScrollText } from "lucide-react";
 import { api } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { usePaged } from "@/api/usePaged";
 import { formatTime } from "@/lib/format";
 import { Empty } from "@/ui/Page";
+import { Pages } from "@/ui/Pages";
 import { type Column, Table } from "@/ui/Table";
 import { Frame } from "./Frame";
-import { Paged } from "./Paged";
 
 type Entry = Schemas["Entry"];
 
@@ -26,9 +27,10 @@ const columns: Column<Entry>[] = [
 ];
 
 export default function Audit() {
+  const list = usePaged(["audit"], (cursor) => api.get("/audit", { params: { query: { cursor, limit: 100 } } }), { every: false });
   return (
     <Frame about="Who changed what in this project, newest first.">
-      <Paged name="audit" read={(cursor) => api.get("/audit", { params: { query: { cursor, limit: 100 } } })}>
+      <Pages list={list}>
         {(entries) =>
           entries.length > 0 ? (
             <Table label="Audit log" rows={entries} id={({ id }) => id} columns={columns} />
@@ -36,7 +38,7 @@ export default function Audit() {
             <Empty icon={ScrollText} title="Nothing has changed yet" />
           )
         }
-      </Paged>
+      </Pages>
     </Frame>
   );
 }

@@ -2,13 +2,14 @@ import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Contact } from "lucide-react";
 import { api } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { usePaged } from "@/api/usePaged";
 import { Button } from "@/ui/Button";
 import { Input } from "@/ui/Input";
 import { Empty } from "@/ui/Page";
+import { Pages } from "@/ui/Pages";
 import { type Column, Table } from "@/ui/Table";
 import { Time } from "@/ui/Time";
 import { Frame } from "./Frame";
-import { Paged } from "./Paged";
 import { Profile } from "./Profile";
 
 const columns: Column<Schemas["EndUser"]>[] = [
@@ -34,6 +35,23 @@ function Find() {
   );
 }
 
+function List() {
+  const list = usePaged(["end-users"], (cursor) => api.get("/end-users", { params: { query: { cursor } } }), { every: false });
+  return (
+    <Pages list={list}>
+      {(users) =>
+        users.length > 0 ? (
+          <Table label="End users" rows={users} id={({ id }) => id} columns={columns} />
+        ) : (
+          <Empty icon={Contact} title="No profiles yet">
+            Turn on an agent's memory, and those whom it remembers appear here. Or open an id to begin its profile yourself.
+          </Empty>
+        )
+      }
+    </Pages>
+  );
+}
+
 export default function EndUsers() {
   const { user } = useSearch({ from: "/settings/end-users" });
   return user ? (
@@ -42,17 +60,7 @@ export default function EndUsers() {
     </Frame>
   ) : (
     <Frame about="What your agents know of the people whom they talk to." actions={<Find />}>
-      <Paged name="end-users" read={(cursor) => api.get("/end-users", { params: { query: { cursor } } })}>
-        {(users) =>
-          users.length > 0 ? (
-            <Table label="End users" rows={users} id={({ id }) => id} columns={columns} />
-          ) : (
-            <Empty icon={Contact} title="No profiles yet">
-              Turn on an agent's memory, and those whom it remembers appear here. Or open an id to begin its profile yourself.
-            </Empty>
-          )
-        }
-      </Paged>
+      <List />
     </Frame>
   );
 }

@@ -51,3 +51,6 @@ CREATE TABLE tallies (
     sums    BYTEA,
     PRIMARY KEY (project, hour)
 );
+
+-- The published version that a draft's text started from, if its editor said so.
+ALTER TABLE drafts ADD COLUMN version BIGINT;
