@@ -247,6 +247,14 @@ test("nodes are renamed, moved, connected, copied and deleted", async ({ page, o
   await page.keyboard.press("Control+Shift+z");
   await expect(node("second_2")).toHaveCount(0);
 
+  await select("first_2");
+  await page.keyboard.press("Control+x");
+  await expect(node("first_2")).toHaveCount(0);
+  await page.keyboard.press("Control+v");
+  await expect(node("first_2")).toContainText("can never run");
+  await button("Undo").click();
+  await button("Undo").click();
+
   await button("Test flow").click();
   await panel.getByRole("textbox").fill("Sam");
   await page.keyboard.press("Enter");

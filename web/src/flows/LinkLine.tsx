@@ -2,14 +2,17 @@ import { BaseEdge, type Edge, type EdgeProps } from "@xyflow/react";
 import { memo } from "react";
 import { type Point, size } from "./layout";
 
-export type Line = Edge<{ way?: Point[] }, "line">;
+export type Line = Edge<{ way?: Point[]; side?: number }, "line">;
 
 const curve = (a: Point, b: Point) => `C${a.x},${(a.y + b.y) / 2} ${b.x},${(a.y + b.y) / 2} ${b.x},${b.y}`;
 
 /** A link that leads back up goes round the right of its two nodes. */
-function route(from: Point, to: Point, way: Point[] = []): [string, Point] {
+function route(
+  from: Point,
+  to: Point,
+  { way = [], side = Math.max(from.x, to.x) + size.width / 2 + 24 }: Line["data"] = {},
+): [string, Point] {
   if (to.y < from.y) {
-    const side = Math.max(from.x, to.x, ...way.map(({ x }) => x - size.width / 2)) + size.width / 2 + 24;
     const [low, high] = [from.y + 16, to.y - 20];
     const path = `M${from.x},${from.y}q0,16 16,16H${side - 12}q12,0 12,-12V${high + 12}q0,-12 -12,-12H${to.x + 12}q-12,0 -12,12V${to.y}`;
     return [path, { x: side, y: (low + high) / 2 }];
@@ -20,7 +23,7 @@ function route(from: Point, to: Point, way: Point[] = []): [string, Point] {
 }
 
 export const LinkLine = memo(({ sourceX, sourceY, targetX, targetY, data, label }: EdgeProps<Line>) => {
-  const [path, middle] = route({ x: sourceX, y: sourceY }, { x: targetX, y: targetY - 6 }, data?.way);
+  const [path, middle] = route({ x: sourceX, y: sourceY }, { x: targetX, y: targetY - 6 }, data);
   return (
     <>
       <BaseEdge path={path} label={label} labelX={middle.x} labelY={middle.y} labelBgPadding={[6, 3]} labelBgBorderRadius={6} />

@@ -5,7 +5,7 @@ import { asText } from "@/lib/json";
 import { Button, IconButton } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
 import { connect, mayConnect, remove } from "./edits";
-import { edgeId, edgesOf, namesOf, nodeOf, rescuerOf } from "./graph";
+import { edgeId, edgesOf, handlesErrors, namesOf, nodeOf } from "./graph";
 import { useActions, useShown } from "./useFlow";
 
 /** A node's edges as a list, which needs no pointer. */
@@ -52,7 +52,7 @@ export function NextNodes({ name }: { name: string }) {
           <Button small icon={Plus} onClick={() => add({ from: name })}>
             Add a branch
           </Button>
-          {name !== "start" && !rescuerOf(nodeOf(value, name)) && (
+          {name !== "start" && !handlesErrors(nodeOf(value, name)) && (
             <Button small icon={Plus} onClick={() => add({ rescues: name })}>
               Add an error route
             </Button>

@@ -13,7 +13,7 @@ import { namePattern, nameRule, parseRef } from "@/lib/names";
 import { Button } from "@/ui/Button";
 import { NameInput } from "@/ui/NameInput";
 import { Failure, Notice } from "@/ui/Notice";
-import { checkName, rename } from "./edits";
+import { checkName, rename, setBranches } from "./edits";
 import { nodeOf } from "./graph";
 import { NextNodes } from "./NextNodes";
 import { declaredBy, nodeSchema } from "./nodeSchema";
@@ -28,7 +28,7 @@ function literal(typed: Json | undefined, { type }: Schema) {
 }
 
 export function NodeSettings({ name, only }: { name: string; only?: string[] }) {
-  const { draft, value } = useDraft();
+  const { draft, value, published } = useDraft();
   const form = useForm();
   const { select } = useActions();
   const node = nodeOf(value, name);
@@ -41,13 +41,16 @@ export function NodeSettings({ name, only }: { name: string; only?: string[] }) 
 
   const set = (at: Path, next: Json | undefined) => {
     const [, , field, argument] = at;
+    if (field === "branches" && at.length === 3) return draft.update((flow) => setBranches(flow, name, next), at.join("/"));
     if (field !== "with" || at.length !== 4) return form.set(at, next);
     form.set(at, literal(next, asSchema(declaredBy(used).properties?.[argument ?? ""])));
     // An empty with would send no arguments, where none sends the input.
     if (asText(getAt(draft.state.value, [...path, field])) === "{}") form.set([...path, field], undefined);
   };
+  // It is new if it has its type for a name, as the palette gives it, and has not been published.
+  const [isNew] = useState(name.replace(/_\d+$/, "") === node.type && !getAt(published?.spec, path));
   const renamed = (to: string) => {
-    draft.update((flow) => rename(flow, name, to), "rename");
+    draft.update((flow) => rename(flow, name, to, isNew), "rename");
     select([to]);
   };
   const fields = (

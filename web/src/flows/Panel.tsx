@@ -4,10 +4,10 @@ import { useDraft } from "@/definition/useDraft";
 import { Fields } from "@/forms/Fields";
 import { useForm } from "@/forms/Form";
 import { OnRename } from "@/forms/Properties";
-import { renameUses } from "@/lib/rename";
 import { Button, IconButton } from "@/ui/Button";
 import { Choice } from "@/ui/Choice";
 import { EdgeSettings } from "./EdgeSettings";
+import { followInput } from "./edits";
 import { FlowTest } from "./FlowTest";
 import { isBuiltIn, namesOf } from "./graph";
 import { NextNodes } from "./NextNodes";
@@ -74,9 +74,7 @@ export function Panel({ view, ref }: { view: View; ref: Ref<HTMLElement> }) {
         // By its place and not its name, so that a node's form outlasts a rename.
         <div key={link?.id ?? names.indexOf(id ?? "")} className="relative min-h-0 flex-1 space-y-4 overflow-y-auto p-4">
           <WithValues node={link?.from ?? id} after={link !== undefined}>
-            <OnRename value={([field], from, to) => field === "variables" && draft.update((flow) => renameUses(flow, field, from, to))}>
-              {content()}
-            </OnRename>
+            <OnRename value={(path, from, to) => draft.update((flow) => followInput(flow, path, from, to))}>{content()}</OnRename>
           </WithValues>
         </div>
       )}

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { readYaml } from "@/definition/yaml";
-import { addNode, checkName, excerpt, paste, remove, rename, spotAfter } from "./edits";
+import { addNode, checkName, excerpt, followInput, paste, remove, rename, setBranches, spotAfter } from "./edits";
 import { edgesOf } from "./graph";
-import { layoutOf, size } from "./layout";
+import { layoutOf, sideOf, size } from "./layout";
 
 const flow = readYaml(`
 nodes:
@@ -50,5 +50,51 @@ test("removing a node closes the gap, and leaves nothing that leads to it", () =
   expect(ends(next)).toEqual(["start>route", "route>a", "a>end"]);
   expect(next).not.toHaveProperty("nodes.a.on_error");
   expect(next).not.toHaveProperty("layout.b");
-  expect(ends(remove(flow, ["a", "b", "start"]))).toEqual(["start>route", "route>end"]);
+  expect(ends(remove(flow, ["route", "b", "start"]))).toEqual(["start>a", "a>end"]);
+});
+
+const desk = readYaml(`
+nodes:
+  route: {type: router, use: sort}
+  billing: {type: agent, branches: {escalate: {inputs: {why: {}}}, other: {inputs: {why: {}}}}}
+  noted: {type: say, text: "{{args.why}}"}
+  kept: {type: say, text: "{{args.why}} {{nodes.ask.output.price}}"}
+  ask: {type: ask, inputs: {price: {}}}
+edges:
+  - {from: route, to: billing}
+  - {from: billing, to: noted, branch: escalate, when: "args.why != ''"}
+  - {from: billing, to: kept, branch: other}
+  - {from: start, to: ask}
+  - {from: ask, to: route, when: "nodes.ask.output.price > 5"}
+`);
+
+test("a router's edge keeps the name that its prompt answers with", () => {
+  const inserted = addNode(desk, "n", {}, { edge: 0 });
+  expect(edgesOf(inserted)[0]).toEqual({ from: "route", to: "n", name: "billing" });
+  expect(remove(inserted, ["n"])).toEqual(desk);
+  expect(edgesOf(rename(desk, "billing", "money"))[0]).toEqual({ from: "route", to: "money", name: "billing" });
+  expect(edgesOf(rename(desk, "billing", "money", true))[0]).toEqual({ from: "route", to: "money" });
+});
+
+test("a gap is not closed over a condition", () => {
+  expect(ends(remove(desk, ["ask"]))).not.toContain("start>route");
+});
+
+test("edges follow a renamed branch, and templates a renamed input", () => {
+  const branches = (names: string[]) => edgesOf(setBranches(desk, "billing", Object.fromEntries(names.map((name) => [name, {}]))));
+  expect(branches(["raise", "other"]).slice(1, 3)).toMatchObject([{ branch: "raise" }, { branch: "other" }]);
+  expect(branches(["other"])).toEqual(desk.edges);
+  expect(followInput(desk, ["nodes", "billing", "branches", "escalate", "inputs"], "why", "cause")).toMatchObject({
+    nodes: { noted: { text: "{{args.cause}}" }, kept: { text: expect.stringContaining("args.why") } },
+    edges: [{}, { when: "args.cause != ''" }, {}, {}, {}],
+  });
+  expect(followInput(desk, ["nodes", "ask", "inputs"], "price", "cost")).toMatchObject({
+    nodes: { kept: { text: "{{args.why}} {{nodes.ask.output.cost}}" } },
+    edges: [{}, {}, {}, {}, { when: "nodes.ask.output.cost > 5" }],
+  });
+});
+
+test("a loop goes round the nodes beside it", () => {
+  const places = new Map(Object.entries({ a: { x: 0, y: 0 }, b: { x: 150, y: 100 }, c: { x: 0, y: 200 } }));
+  expect(sideOf(places, { id: "", from: "c", to: "a", path: [], label: "" })).toBeGreaterThan(150 + size.width);
 });

@@ -1,10 +1,10 @@
-import { asObject, asText, getAt, type JsonObject, type Path, renameKey, setAt } from "@/lib/json";
+import { asObject, asText, getAt, type Json, type JsonObject, type Path, renameKey, setAt } from "@/lib/json";
 import { freeName } from "@/lib/names";
 import { renameUses } from "@/lib/rename";
-import { edgeId, edgesOf, isBuiltIn, linksOf, namesOf, nodeOf, nodesOf, rescuerOf } from "./graph";
+import { edgeId, edgesOf, isBuiltIn, laterThan, linksOf, namesOf, nodeOf, nodesOf, rescuerOf } from "./graph";
 import { freePlace, isArranged, layoutOf, type Point, pitch, place } from "./layout";
 
-const put = (flow: JsonObject, path: Path, value: Parameters<typeof setAt>[2]) => asObject(setAt(flow, path, value));
+const put = (flow: JsonObject, path: Path, value: Json | undefined) => asObject(setAt(flow, path, value));
 
 export const mayConnect = (flow: JsonObject, from: string, to: string) =>
   from !== "end" && to !== "start" && from !== to && !edgesOf(flow).some((edge) => edge.from === from && edge.to === to);
@@ -12,6 +12,14 @@ export const mayConnect = (flow: JsonObject, from: string, to: string) =>
 /** Adds an edge, as the last. */
 export const connect = (flow: JsonObject, from: string, to: string): JsonObject =>
   mayConnect(flow, from, to) ? { ...flow, edges: [...edgesOf(flow), { from, to }] } : flow;
+
+/** Leads an edge to another node. A router's prompt or tool goes on answering with the old name, so the edge keeps that. */
+function redirect(flow: JsonObject, edge: JsonObject, to: string): JsonObject {
+  const { type, use } = nodeOf(flow, asText(edge.from));
+  if (type !== "router" || !use || edge.when) return { ...edge, to };
+  const { name = edge.to, ...rest } = edge;
+  return { ...rest, to, ...(name !== to && { name }) };
+}
 
 /** Where a new node goes: into the edge with this index, on a new edge from a node, where a node goes when it fails, or by itself. */
 export type Spot = { edge?: number; from?: string; rescues?: string; at?: Point };
@@ -32,7 +40,8 @@ export function addNode(flow: JsonObject, name: string, node: JsonObject, { edge
   const edges = edgesOf(flow);
   const cut = edges[edge];
   let next: JsonObject = { ...flow, nodes: { ...nodesOf(flow), [name]: node } };
-  if (cut) next.edges = edges.toSpliced(edge, 1, { ...cut, to: name }, { from: name, to: cut.to });
+  const unused = cut?.to === "end" && edges.every((other) => other === cut || other.from !== cut.from); // no router has a choice yet
+  if (cut) next.edges = edges.toSpliced(edge, 1, unused ? { ...cut, to: name } : redirect(flow, cut, name), { from: name, to: cut.to });
   else if (from) next = connect(next, from, name);
   else if (rescues)
     next = put(next, ["nodes", rescues, "on_error"], { go_to: name, message: getAt(flow, ["nodes", rescues, "on_error", "message"]) });
@@ -58,8 +67,10 @@ function removeNode(flow: JsonObject, name: string) {
   const edges = edgesOf(flow);
   const [into, ...moreIn] = edges.filter(({ to }) => to === name);
   const [out, ...moreOut] = edges.filter(({ from }) => from === name);
-  const heals = out && moreIn.length + moreOut.length === 0 && mayConnect(flow, asText(into?.from ?? "end"), asText(out.to));
-  const kept = edges.map((edge) => (heals && edge === into ? { ...edge, to: out.to } : edge));
+  // Closing the gap over a condition would let through what that held back.
+  const plain = out && !out.when && !out.max && !out.branch && moreIn.length + moreOut.length === 0;
+  const heals = plain && mayConnect(flow, asText(into?.from ?? "end"), asText(out.to));
+  const kept = edges.map((edge) => (heals && edge === into ? redirect(flow, edge, asText(out.to)) : edge));
   let next: JsonObject = { ...flow, edges: kept.filter(({ from, to }) => from !== name && to !== name) };
   for (const other of namesOf(flow)) if (rescuerOf(nodeOf(flow, other)) === name) next = withoutRescue(next, other);
   return put(put(next, ["nodes", name], undefined), ["layout", name], undefined);
@@ -85,15 +96,12 @@ export function checkName(flow: JsonObject, from: string, to: string) {
   return seen && views.includes(to) ? `Another node sees this one's messages, where "${to}" has a meaning of its own.` : undefined;
 }
 
-/** Renames a node in the edges, templates, conditions and layout too. */
-export function rename(flow: JsonObject, from: string, to: string): JsonObject {
+/** Renames a node in the edges, templates, conditions and layout too. No router knows one that is new by its old name. */
+export function rename(flow: JsonObject, from: string, to: string, isNew = false): JsonObject {
   let next = asObject(renameUses(flow, "nodes", from, to));
   next.edges = edgesOf(next).map((edge) => ({
-    ...edge,
+    ...(edge.to !== from ? edge : isNew ? { ...edge, to } : redirect(flow, edge, to)),
     ...(edge.from === from && { from: to }),
-    ...(edge.to === from && { to }),
-    // A router's tool goes on answering with the old name.
-    ...(edge.to === from && isToolRouter(nodeOf(flow, asText(edge.from))) && { name: edge.name ?? from }),
   }));
   for (const name of Object.keys(nodesOf(flow))) {
     if (rescuerOf(nodeOf(flow, name)) === from) next = put(next, ["nodes", name, "on_error", "go_to"], to);
@@ -103,7 +111,32 @@ export function rename(flow: JsonObject, from: string, to: string): JsonObject {
   return isArranged(next) ? { ...next, layout: renameKey(asObject(next.layout), from, to) } : next;
 }
 
-const isToolRouter = ({ type, use }: JsonObject) => type === "router" && asText(use).startsWith("tool/");
+/** Gives an agent node other branches. If one has only changed its name, its edges follow. */
+export function setBranches(flow: JsonObject, name: string, branches: Json | undefined): JsonObject {
+  const [before, after] = [Object.keys(asObject(nodeOf(flow, name).branches)), Object.keys(asObject(branches))];
+  const renamed = (branch: string) => before.length === after.length && !after.includes(branch) && after[before.indexOf(branch)];
+  const edges = edgesOf(flow).map((edge) => {
+    const branch = edge.from === name && renamed(asText(edge.branch));
+    return branch ? { ...edge, branch } : edge;
+  });
+  return put({ ...flow, edges }, ["nodes", name, "branches"], branches);
+}
+
+/** Has the uses follow when one of the flow's variables, an ask node's inputs or a branch's inputs at a path is renamed. */
+export function followInput(flow: JsonObject, [field, node, part, branch]: Path, from: string, to: string): JsonObject {
+  if (field === "variables") return asObject(renameUses(flow, field, from, to));
+  if (field !== "nodes") return flow;
+  if (part === "inputs") return asObject(renameUses(flow, `nodes.${node}.output`, from, to));
+  const begins = (edge: JsonObject) => edge.from === node && edge.branch === branch;
+  const firsts = edgesOf(flow).flatMap((edge) => (begins(edge) ? asText(edge.to) : []));
+  const within = laterThan(linksOf(flow), firsts, asText(node));
+  const follow = (value: Json | undefined) => asObject(renameUses(value, "args", from, to));
+  return {
+    ...flow,
+    nodes: Object.fromEntries(Object.entries(nodesOf(flow)).map(([name, one]) => [name, within.has(name) ? follow(one) : one])),
+    edges: edgesOf(flow).map((edge) => (begins(edge) || within.has(asText(edge.from)) ? follow(edge) : edge)),
+  };
+}
 
 /** Some nodes, with the edges between them and their places, in the shape of a flow. */
 export function excerpt(flow: JsonObject, ids: string[]): JsonObject {

@@ -16,6 +16,12 @@ export function rescuerOf(node: JsonObject) {
   return flow ? "" : asText(go_to);
 }
 
+/** Whether the flow goes on in some way after the node fails. */
+export function handlesErrors({ on_error }: JsonObject) {
+  const { then = on_error, go_to, flow } = asObject(on_error);
+  return then === "continue" || !!go_to || !!flow;
+}
+
 function labelOf({ branch, name, when, max, default: otherwise }: JsonObject) {
   return [branch, name ?? when, otherwise && "otherwise", max && `at most ${asText(max)}×`]
     .filter(Boolean)
@@ -38,7 +44,7 @@ export function linksOf(flow: JsonObject): Link[] {
     from: name,
     to: rescuerOf(asObject(node)),
     path: ["nodes", name, "on_error"],
-    label: "on error",
+    label: labelOf({ name: "on error", max: getAt(node, ["on_error", "max"]) }),
     rescue: true,
   }));
   return [...edges, ...rescues].filter(({ from, to }) => names.has(from) && names.has(to));
@@ -50,6 +56,13 @@ export function earlierThan(links: Link[], name: string) {
   const found = new Set([name]);
   for (const node of found) for (const { from } of into.get(node) ?? []) found.add(from);
   return [...found].slice(1);
+}
+
+/** These nodes and all that they lead to, short of one. */
+export function laterThan(links: Link[], names: string[], stop: string) {
+  const found = new Set(names);
+  for (const node of found) for (const { from, to } of links) if (from === node && to !== stop) found.add(to);
+  return found;
 }
 
 /** The id of the node or link that a path into the flow is about. The flow's own fields have none. */

@@ -60,6 +60,17 @@ export function freePlace(places: Map<string, Point>, wanted: Point): Point {
 
 export const isArranged = (flow: JsonObject) => isObject(flow.layout);
 
+/** For a link that leads back up, how far to the right it goes, so that no node covers it or its label. */
+export function sideOf(places: Map<string, Point>, { from, to, label }: Link) {
+  const [low, high] = [places.get(from), places.get(to)];
+  if (!low || !high || high.y >= low.y + size.height) return undefined;
+  const room = Math.max(24, 12 + shownLabel(label).length * 3);
+  const beside = [...places.values()].filter(({ y }) => y > high.y - size.height && y < low.y + size.height).sort((a, b) => a.x - b.x);
+  let side = Math.max(low.x, high.x) + size.width + room;
+  for (const { x } of beside) if (x < side + room) side = Math.max(side, x + size.width + room);
+  return side;
+}
+
 /** Where everything is drawn: as the flow's layout says or, if it has none, automatically. */
 export function layoutOf(flow: JsonObject, links = linksOf(flow)): Layout {
   const names = namesOf(flow);

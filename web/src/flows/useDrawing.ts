@@ -7,7 +7,7 @@ import { humanise } from "@/lib/format";
 import { asObject, asText, type JsonObject } from "@/lib/json";
 import { isBuiltIn, nodeOf, ownerOf } from "./graph";
 import type { Line } from "./LinkLine";
-import { layoutOf, shownLabel, size } from "./layout";
+import { layoutOf, shownLabel, sideOf, size } from "./layout";
 import type { Card, Trouble } from "./NodeCard";
 import { wasTaken } from "./progress";
 import { summaryOf } from "./types";
@@ -75,7 +75,7 @@ export function useDrawing() {
         selected: selected.includes(link.id),
         className: cn(link.rescue && "rescue", taken && "taken", trouble && (trouble.warning ? "warning" : "error")),
         ariaLabel: said(`${link.from} to ${link.to}`, taken && "taken", link.label, trouble?.message),
-        data: { way: ways.get(link.id) },
+        data: { way: ways.get(link.id), side: sideOf(places, link) },
       };
     });
     return { cards, lines };

@@ -16,11 +16,9 @@ export function useFraming(cards: Card[], lines: Line[]) {
 
   const fit = () => {
     const [xs, ys] = [cards.map(({ position }) => position.x), cards.map(({ position }) => position.y)];
-    // A loop and its label stand out to the right of the nodes.
-    const places = new Map(cards.map(({ id, position }) => [id, position]));
-    for (const { source, target } of lines) {
-      const [from, to] = [places.get(source), places.get(target)];
-      if (from && to && to.y <= from.y) xs.push(Math.max(from.x, to.x) + size.width / 2);
+    // A link that goes round nodes stands out beyond them, with its label.
+    for (const { data = {} } of lines) {
+      for (const x of data.side === undefined ? (data.way ?? []).map(({ x }) => x) : [data.side]) xs.push(x - size.width / 2);
     }
     const [left, top] = [Math.min(...xs), Math.min(...ys)];
     const [across, down] = [Math.max(...xs) + size.width - left, Math.max(...ys) + size.height - top];
