@@ -1,10 +1,12 @@
 import { expect, look, signIn, test } from "./harness";
+import { serve } from "./harness/serve";
 
 test("requests are read exactly, and edited, approved, denied or filled in on a phone", async ({ page, beadle, model, shop, open }) => {
   await beadle.apply(`{kind: tool, name: order_status, type: steps, steps: [{name: get, type: http, url: "${shop.url}/orders/A1"}]}
 ---
-{kind: tool, name: refund, type: steps, trusted: true, inputs: {order: {type: string}, amount: {type: number, minimum: 0}},
-  steps: [{name: post, type: http, method: POST, url: "${shop.url}/refunds", json: "{{inputs}}"}]}
+{kind: tool, name: refund, type: steps, trusted: true, inputs: {order: {type: string}, amount: {type: number, minimum: 0},
+  copies: {type: integer, default: 1}, pin: {type: string, hidden: true, default: secret}},
+  steps: [{name: post, type: http, method: POST, url: "${shop.url}/refunds", json: {order: "{{inputs.order}}", amount: "{{inputs.amount}}"}}]}
 ---
 {kind: agent, name: support, tools: [order_status, {use: refund, approval: free}]}
 ---
@@ -48,12 +50,23 @@ edges: [{from: start, to: price}, {from: price, to: end}]`);
   await page.getByRole("button", { name: "Deny" }).click();
   await expect.poll(() => model.asked.at(-1)?.last).toContain("Offer a voucher.");
 
+  // Nothing can be approved before the warning about outside content could have been seen.
+  let release = () => {};
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/outside", (route) => held.then(() => route.continue()), { times: 1 });
   await page.getByRole("link", { name: "Next request" }).click();
   await expect(shown).toContainText(digits);
+  await expect(page.getByRole("button", { name: "Deny" })).toBeEnabled();
+  await expect(page.getByRole("button", { name: "Approve" })).toBeDisabled();
+  release();
   await page.getByRole("button", { name: "Edit" }).click();
   await page.getByLabel("Order").fill("B3");
+  await page.getByLabel("Copies").fill("");
+  await expect(page.getByLabel("Pin")).toHaveCount(0);
   await page.reload();
-  await expect(page.getByRole("region", { name: "What will run" })).toContainText(`order"B3"amount${digits}`);
+  await expect(page.getByRole("region", { name: "What will run" })).toContainText(`order"B3"amount${digits}pin"[hidden]"copies1`);
   await look(page, "approval-edit");
   await page.getByRole("button", { name: "Approve as edited" }).click();
   await expect.poll(() => shop.posted).toEqual([{ path: "/refunds", body: `{"order":"B3","amount":${digits}}` }]);
@@ -78,4 +91,20 @@ edges: [{from: start, to: price}, {from: price, to: end}]`);
   await requests.click();
   await expect(shown).toContainText("C3");
   await expect(page.getByRole("button", { name: /Approve|Deny|Edit/ })).toHaveCount(0);
+});
+
+test("a change whose outcome is unknown does not look like a new request", async ({ page, beadle, open }) => {
+  let sent = 0;
+  const dropping = await serve(({ socket }) => {
+    sent++;
+    socket.destroy();
+  });
+  await beadle.apply(`{kind: tool, name: pay, type: steps, steps: [{name: post, type: http, method: POST, url: "${dropping.url}"}]}`);
+  await beadle.call("POST", "/runs", { target: "tool/pay", input: {} });
+  await open("/approvals");
+  await page.getByRole("link", { name: /^pay/ }).click();
+  await expect(page.getByRole("heading", { name: "pay may have run already" })).toBeVisible();
+  await page.getByRole("button", { name: "Send it again" }).click();
+  await expect.poll(() => sent).toBe(2);
+  await dropping.close();
 });

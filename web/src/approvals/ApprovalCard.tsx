@@ -2,16 +2,19 @@ import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useCan } from "@/api/queries";
 import type { Schemas } from "@/api/types";
-import { formatAgo, formatTime, humanise } from "@/lib/format";
+import { formatTime, humanise } from "@/lib/format";
 import { Notice } from "@/ui/Notice";
 import { Decide } from "./Decide";
+import { isResend } from "./doubt";
 import { Arguments, Exact } from "./Exact";
 import { Outside } from "./Outside";
 
 export type Approval = Schemas["Approval"];
 
-function titleOf({ tool, kind, form, status }: Approval) {
+function titleOf(approval: Approval) {
+  const { tool, kind, form, status } = approval;
   if (status !== "pending") return tool;
+  if (isResend(approval)) return `${tool} may have run already`;
   return `${tool} ${form ? "needs input" : kind === "flow" ? "has a question" : "needs approval"}`;
 }
 
@@ -22,7 +25,7 @@ function Outcome({ approval: { status, decided_by, decided, note, edited_argumen
       {edited_arguments != null && <Arguments label={form ? "Filled in" : "Edited to"} value={edited_arguments} />}
       <Notice tone={status === "approved" ? "good" : "plain"}>
         {what}
-        {decided_by && ` by ${decided_by.replace(/^user\//, "")}`}
+        {decided_by && (status === "approved" || status === "denied") && ` by ${decided_by.replace(/^user\//, "")}`}
         {decided && ` on ${formatTime(decided)}`}.{note && `\nNote: ${note}`}
       </Notice>
     </>
@@ -30,7 +33,7 @@ function Outcome({ approval: { status, decided_by, decided, note, edited_argumen
 }
 
 /** A request, with its outcome or the controls that decide it. In the inbox, about says where it comes from. */
-export function Request({ approval, about }: { approval: Approval; about?: ReactNode }) {
+export function ApprovalCard({ approval, about }: { approval: Approval; about?: ReactNode }) {
   const { id, status, reason, form, withheld, expires } = approval;
   const mayDecide = useCan("approve") && status === "pending";
   return (
@@ -56,13 +59,12 @@ export function Request({ approval, about }: { approval: Approval; about?: React
       )}
       {about}
       <Outside approval={approval} open={!!about} />
-      {status === "pending" && expires && <p className="text-muted text-xs">It expires {formatAgo(expires)}, and then counts as denied.</p>}
+      {status === "pending" && expires && (
+        <p className="text-muted text-xs">It expires on {formatTime(expires)}, and then counts as denied.</p>
+      )}
       {mayDecide && <Decide key={id} approval={approval} />}
       {status === "pending" && !mayDecide && <p className="text-muted text-xs">An owner, an admin or a builder can decide this.</p>}
       {status !== "pending" && <Outcome approval={approval} />}
     </section>
   );
 }
-
-/** A pending request, to be decided in place. */
-export const ApprovalCard = ({ approval }: { approval: Approval }) => <Request approval={approval} />;

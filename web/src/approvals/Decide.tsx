@@ -1,5 +1,5 @@
-import { useMutation } from "@tanstack/react-query";
-import { lazy, Suspense } from "react";
+import { useIsMutating, useMutation } from "@tanstack/react-query";
+import { lazy, Suspense, useEffect, useState } from "react";
 import { ApiError, api, hasStatus } from "@/api/client";
 import { queries, refresh } from "@/api/queries";
 import { wakeRun } from "@/api/trace";
@@ -11,9 +11,15 @@ import { Field } from "@/ui/Field";
 import { Textarea } from "@/ui/Input";
 import { Loading } from "@/ui/Loaded";
 import { Failure } from "@/ui/Notice";
+import { toast } from "@/ui/toast";
+import { isResend } from "./doubt";
 import { Arguments, hasUnseen } from "./Exact";
+import { useOutside } from "./Outside";
+import { useEdit } from "./useEdit";
 
 const ArgumentsForm = lazy(() => import("./ArgumentsForm"));
+
+const mutationKey = ["decide"];
 
 /** What an approver has typed and not yet sent. */
 type Unsent = { edited?: Json; note?: string };
@@ -23,7 +29,18 @@ export function Decide({ approval }: { approval: Schemas["Approval"] }) {
   const { id, form, editable } = approval;
   const [unsent = {}, setUnsent] = useStored<Unsent>(`approval/${id}`);
   const edited = unsent.edited ?? (form ? (approval.arguments as Json) : undefined);
+  const { schema, whole, loading } = useEdit(approval, edited);
+  // The second tap of a double tap must not decide a request that the first has opened, or moved into its place.
+  const deciding = useIsMutating({ mutationKey }) > 0;
+  const [fresh, setFresh] = useState(true);
+  useEffect(() => {
+    if (deciding) return setFresh(true);
+    const timer = setTimeout(setFresh, 500, false);
+    return () => clearTimeout(timer);
+  }, [deciding]);
+  const unread = useOutside(id).isLoading;
   const decide = useMutation({
+    mutationKey,
     mutationFn: (decision: "approve" | "deny") =>
       api.post("/approvals/{id}", {
         params: { path: { id } },
@@ -35,18 +52,23 @@ export function Decide({ approval }: { approval: Schemas["Approval"] }) {
       wakeRun(approval.run);
       return refresh("approvals");
     },
-    onError: (error) => hasStatus(error, 409) && refresh("approvals"), // someone else was first
+    onError: (error) => {
+      if (!hasStatus(error, 409)) return;
+      toast(error); // someone else was first, and these controls are about to go
+      return refresh("approvals");
+    },
   });
   const problems = decide.error instanceof ApiError ? decide.error.problems : [];
   const edit = (value: Json | undefined) => setUnsent({ ...unsent, edited: value });
+  const busy = fresh || deciding;
   const big = "max-sm:h-11 max-sm:flex-1";
   return (
-    <>
-      {edited !== undefined && (
-        <Suspense fallback={<Loading />}>
-          <ArgumentsForm approval={approval} value={edited} problems={problems} onChange={(value) => edit(value ?? {})} />
-          {(!form || hasUnseen(edited)) && <Arguments label={form ? "What will be sent" : "What will run"} value={edited} />}
-        </Suspense>
+    <Suspense fallback={<Loading />}>
+      {edited !== undefined && !loading && (
+        <ArgumentsForm id={`approval/${id}`} schema={schema} value={edited} problems={problems} onChange={(value) => edit(value ?? {})} />
+      )}
+      {edited !== undefined && (!form || hasUnseen(edited)) && (
+        <Arguments label={form ? "What will be sent" : "What will run"} value={whole} />
       )}
       <Field label="Note (optional)" bare>
         <Textarea
@@ -59,11 +81,11 @@ export function Decide({ approval }: { approval: Schemas["Approval"] }) {
       </Field>
       <Failure error={decide.error} />
       <div className="flex gap-2">
-        <Button look="primary" className={big} disabled={decide.isPending} onClick={() => decide.mutate("approve")}>
-          {edited !== undefined && !form ? "Approve as edited" : "Approve"}
+        <Button look="primary" className={big} disabled={busy || loading || unread} onClick={() => decide.mutate("approve")}>
+          {isResend(approval) ? "Send it again" : edited !== undefined && !form ? "Approve as edited" : "Approve"}
         </Button>
-        <Button look="danger" className={big} disabled={decide.isPending} onClick={() => decide.mutate("deny")}>
-          Deny
+        <Button look="danger" className={big} disabled={busy} onClick={() => decide.mutate("deny")}>
+          {isResend(approval) ? "Leave it" : "Deny"}
         </Button>
         {editable && !form && (
           <Button className="max-sm:h-11 sm:ml-auto" onClick={() => edit(edited === undefined ? (approval.arguments as Json) : undefined)}>
@@ -71,6 +93,6 @@ export function Decide({ approval }: { approval: Schemas["Approval"] }) {
           </Button>
         )}
       </div>
-    </>
+    </Suspense>
   );
 }

@@ -15,13 +15,16 @@ const origins: Record<string, string> = {
   event: "An event",
 };
 
-/** What came into the run or its conversation from sources that are not trusted. With open, the latest is shown at once. */
-export function Outside({ approval, open }: { approval: Schemas["Approval"]; open?: boolean }) {
-  const { data, error } = useQuery({
-    queryKey: ["outside", approval.id],
-    queryFn: async () => (await api.get("/approvals/{id}/outside", { params: { path: { id: approval.id } } })).items,
+export const useOutside = (id: string) =>
+  useQuery({
+    queryKey: ["outside", id],
+    queryFn: async () => (await api.get("/approvals/{id}/outside", { params: { path: { id } } })).items,
     staleTime: 60_000,
   });
+
+/** What came into the run or its conversation from sources that are not trusted. With open, the latest is shown at once. */
+export function Outside({ approval, open }: { approval: Schemas["Approval"]; open?: boolean }) {
+  const { data, error } = useOutside(approval.id);
   if (!data?.length) return <Failure error={error && `The outside content could not be read: ${error.message}`} />;
   return (
     <section aria-label="Outside content" className="space-y-1 rounded-lg border border-warn/40 p-3">

@@ -7,7 +7,7 @@ import { Transcript } from "@/runs/Transcript";
 import { buttonClass } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Section } from "@/ui/Page";
-import { type Approval, Request } from "./ApprovalCard";
+import { type Approval, ApprovalCard } from "./ApprovalCard";
 
 function About({ approval: { target, user, created, run } }: { approval: Approval }) {
   const trace = (
@@ -29,7 +29,7 @@ export function Review({ id, next }: { id: string; next?: string }) {
     <Loaded query={query}>
       {(approval) => (
         <>
-          <Request approval={approval} about={<About approval={approval} />} />
+          <ApprovalCard approval={approval} about={<About approval={approval} />} />
           {approval.status !== "pending" && next && (
             <Link to="/approvals" search={{ id: next }} className={`${buttonClass("primary")} max-sm:h-11 max-sm:w-full`}>
               Next request
