@@ -65,6 +65,11 @@ test("connections, secrets, keys and members are managed, and the audit log tell
   await page.getByRole("button", { name: "Save secret" }).click();
   await expect(page.getByRole("row", { name: "SHOP_KEY" })).toContainText("shop.example");
   await look(page, "secrets");
+  await page.getByRole("button", { name: "Replace SHOP_KEY" }).click();
+  await page.getByLabel("Value").fill("another-value");
+  await page.getByRole("button", { name: "Save secret" }).click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  expect(await beadle.call("GET", "/secrets")).toMatchObject({ items: [{ name: "SHOP_KEY", hosts: ["shop.example"] }] });
   await confirm("Delete", "SHOP_KEY");
 
   await page.getByRole("link", { name: "API keys" }).click();
@@ -84,7 +89,10 @@ test("connections, secrets, keys and members are managed, and the audit log tell
   await confirm("Revoke", "website");
   expect((await asKey()).status).toBe(401);
 
+  await beadle.call("POST", "/invitations", { email: "invited@example.com", role: "viewer" });
   await page.getByRole("link", { name: "Members" }).click();
+  await confirm("Revoke", "the invitation of invited@example.com");
+  await expect(page.getByRole("table", { name: "Invitations" })).toHaveCount(0);
   await page.getByLabel("Role of member@example.com").selectOption("Builder");
   await page.getByRole("button", { name: "Change role" }).click();
   await expect(page.getByLabel("Role of member@example.com")).toHaveValue("builder");
@@ -116,6 +124,13 @@ test("an end user's fields and memories are corrected and erased", async ({ page
   await expect(page.getByRole("dialog")).toHaveCount(0);
   const profile = { fields: { plan: "gold", language: "pt" }, memories: [expect.objectContaining({ text: "Likes coffee." })] };
   expect(await beadle.call("GET", path)).toEqual(profile);
+  await page.getByRole("button", { name: "Delete this memory" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await expect(page.getByText("None yet.")).toBeVisible();
+  await page.getByRole("button", { name: "Add memory" }).click();
+  await page.getByRole("dialog").getByLabel("Text").fill("Has a cat.");
+  await page.getByRole("button", { name: "Save memory" }).click();
+  await expect.poll(() => beadle.call("GET", path)).toMatchObject({ memories: [{ text: "Has a cat." }] });
 
   await page.getByRole("button", { name: "Erase the profile" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Erase" }).click();

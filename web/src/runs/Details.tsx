@@ -74,6 +74,8 @@ export function StepDetails({ entry }: { entry: Entry }) {
   );
 }
 
+const unlessEmpty = (value: unknown) => (asText(value) === "{}" ? undefined : value);
+
 type RunProps = { entry: Entry; run: RunRecord; start?: Step; said: string };
 
 export function RunDetails({ entry, run, start, said }: RunProps) {
@@ -113,8 +115,8 @@ export function RunDetails({ entry, run, start, said }: RunProps) {
           Input: run.input,
           Said: said && said !== asText(run.output) ? said : undefined,
           Output: run.output,
-          Metadata: request.metadata,
-          Variables: request.variables,
+          Metadata: unlessEmpty(request.metadata),
+          Variables: unlessEmpty(request.variables),
           Groups: request.groups,
           Citations: run.citations,
           Draft: request.source,

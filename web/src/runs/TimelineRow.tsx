@@ -59,6 +59,7 @@ export function TimelineRow({ entry, root, depth, selected, open, onSelect, onTo
   const share = (ms: number) => Math.min(100, (100 * ms) / (root.to - root.from || 1));
   const left = Math.min(99, share(entry.from - root.from));
   const tokens = entry.usage.input_tokens + entry.usage.output_tokens;
+  const attempt = entry.step?.attempt ?? 1;
   const holds = entry.children.length > 0;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree holds the focus and takes the keys
@@ -80,6 +81,7 @@ export function TimelineRow({ entry, root, depth, selected, open, onSelect, onTo
         </span>
         <Icon size={14} className="shrink-0 text-muted" />
         <span className="truncate">{entry.name}</span>
+        {attempt > 1 && <span className="shrink-0 text-muted text-xs">attempt {attempt}</span>}
         {status !== "done" && <Status status={status} />}
         {entry.step?.outside && <OutsideBadge />}
         {tokens > 0 && <span className="ml-auto shrink-0 text-muted text-xs max-sm:hidden">{plural(tokens, "token")}</span>}

@@ -72,8 +72,9 @@ const isCall = (key: string) => /\/call-\d+$/.test(key);
 const isNode = ({ kind, key }: Entry) => kind === "node" || (kind === "unfinished" && !isCall(key));
 
 /** Names a place that has no step of its own, or gives nothing if it would tell a reader nothing. */
-function namePlace({ name, children }: Entry) {
-  if (/^\d+$/.test(name)) return children.some(isNode) ? `Part ${name}` : "";
+function namePlace({ key, name, children }: Entry) {
+  if (/^\d+$/.test(name)) return children.some(isNode) ? `${above(key).endsWith(":loop") ? "Round" : "Part"} ${name}` : "";
+  if (name.endsWith(":loop")) return `Loop from ${name.replace(":loop", "")}`;
   return name.startsWith(":") ? "" : name;
 }
 
@@ -124,7 +125,9 @@ export function treeOf(run: Pick<RunRecord, "target" | "created" | "ended">, ste
   };
   for (const step of steps) {
     if (step.kind === "begin") {
-      at(above(step.path)).from = millis(step.started); // it only says that a node has begun
+      const node = at(above(step.path)); // it only says that this has begun
+      node.from = Math.min(node.from, millis(step.started));
+      node.to = Math.max(node.to, node.from);
       continue;
     }
     const entry = at(step.path);

@@ -10,19 +10,21 @@ import { Frame } from "./Frame";
 
 type Entry = Schemas["Entry"];
 
+const actorOf = ({ actor }: Entry) => actor.replace(/^user\//, "");
+
 const What = ({ entry }: { entry: Entry }) => (
   <div className="wrap-anywhere">
     <span className="font-medium">{entry.action}</span> {entry.subject}
     <div className="text-muted text-xs">{entry.detail}</div>
     <div className="text-muted text-xs md:hidden">
-      {entry.actor}, {formatTime(entry.time)}
+      {actorOf(entry)}, {formatTime(entry.time)}
     </div>
   </div>
 );
 
 const columns: Column<Entry>[] = [
   { title: "When", minor: true, className: "w-0 whitespace-nowrap text-muted", cell: ({ time }) => formatTime(time) },
-  { title: "Who", minor: true, className: "w-64 wrap-anywhere", cell: ({ actor }) => actor.replace(/^user\//, "") },
+  { title: "Who", minor: true, className: "w-64 wrap-anywhere", cell: actorOf },
   { title: "What", cell: (entry) => <What entry={entry} /> },
 ];
 
