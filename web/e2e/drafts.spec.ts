@@ -45,6 +45,17 @@ test("a form edits the YAML in place, and a version can be restored", async ({ p
   expect(await published(beadle)).toBe(agent);
 });
 
+test("a field takes a number key by key, and a no that differs from the default", async ({ page, beadle, open }) => {
+  await beadle.apply("kind: agent\nname: helper\nvariables: {limit: 5}\n");
+  await open("/agents/helper");
+  const limit = page.getByRole("textbox", { name: "Default" });
+  await limit.clear();
+  await limit.pressSequentially("1.005");
+  await page.getByRole("combobox", { name: "Tools" }).selectOption("No");
+  await publish(page, 2);
+  expect(await published(beadle)).toBe("kind: agent\nname: helper\nvariables: {limit: 1.005}\nmemory:\n  tools: false\n");
+});
+
 test("an edit outlives a lost connection and a reload", async ({ page, beadle, open }) => {
   await beadle.apply(agent);
   await open("/agents/helper");
@@ -56,10 +67,12 @@ test("an edit outlives a lost connection and a reload", async ({ page, beadle, o
   await expect(instructions(page)).toHaveValue("Typed while offline.");
 
   // A save that arrives, though its answer does not, is not mistaken for someone else's.
-  await page.route("**/draft", async (route) => (await route.fetch()) && route.abort(), { times: 1 });
+  await page.route("**/draft", async (route) =>
+    route.request().method() === "PUT" ? (await route.fetch()) && route.abort() : route.fallback(),
+  );
   await expect.poll(() => beadle.call("GET", "/definitions/agent/helper/draft").catch(() => undefined)).toBeDefined();
   await instructions(page).fill("And then some more.");
-  await page.unrouteAll();
+  await page.unrouteAll({ behavior: "wait" });
   await saved(page);
   await publish(page, 2);
   expect(await published(beadle)).toContain("And then some more.");

@@ -1,7 +1,7 @@
 import { QueryClient, queryOptions, useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import type { Schema } from "@/forms/schema";
 import { formatMoney } from "@/lib/format";
-import { asObject, asText, getAt } from "@/lib/json";
+import { asObject, asText, getAt, sharing } from "@/lib/json";
 import type { Ref } from "@/lib/names";
 import { api, orMissing, unreachable } from "./client";
 import type { Scope } from "./types";
@@ -9,7 +9,12 @@ import type { Scope } from "./types";
 export const queries = new QueryClient({
   defaultOptions: {
     // A server on this machine answers even when the browser is offline.
-    queries: { networkMode: "always", retry: (failures, error) => failures < 2 && unreachable(error), staleTime: 2000 },
+    queries: {
+      networkMode: "always",
+      retry: (failures, error) => failures < 2 && unreachable(error),
+      staleTime: 2000,
+      structuralSharing: sharing, // the library's own turns a long number into an object
+    },
     mutations: { networkMode: "always" },
   },
 });

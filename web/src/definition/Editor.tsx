@@ -40,6 +40,9 @@ type Props = {
 
 /** Drafts stay open for the life of the page, so that one goes on saving after it is left. */
 const drafts = new Map<string, Draft>();
+addEventListener("pagehide", () => {
+  for (const draft of drafts.values()) draft.keep();
+});
 
 async function open(kind: string, name: string, initial?: string) {
   const known = drafts.get(`${kind}/${name}`);

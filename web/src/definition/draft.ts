@@ -1,22 +1,16 @@
-import { replaceEqualDeep } from "@tanstack/react-query";
 import { api, hasStatus, orMissing, unreachable } from "@/api/client";
 import { refresh } from "@/api/queries";
 import type { Problem, Schemas } from "@/api/types";
-import { asObject, type Json, type JsonObject, type Path, parseJson, setAt } from "@/lib/json";
-import { load, store } from "@/lib/stored";
+import { asObject, type Json, type JsonObject, type Path, setAt, sharing } from "@/lib/json";
+import { History } from "./history";
+import { type Base, keeper } from "./unsaved";
 import { readYaml, writeYaml } from "./yaml";
 
 type Saved = Schemas["DraftState"];
 type Published = Schemas["Definition"];
 
-/** A text on the server that this one follows from: a draft's edit, or else a published version. */
-type Base = { source: string; edit?: number; version: number };
-
 /** A text that someone else saved or published since this one's base. */
 export type Conflict = Base & { author?: string; ancestor: string };
-
-/** What the browser keeps until the server has it. Sent is the last text that may or may not have arrived. */
-type Unsaved = { source: string; base: Base; sent?: string };
 
 export type DraftState = {
   source: string;
@@ -41,8 +35,6 @@ export type DraftState = {
 
 const saveDelay = 400;
 const retryDelay = 2000;
-/** Edits of one field that come closer together than this are undone as one. */
-const burst = 1000;
 
 /** One definition as it is being edited. It saves itself, and never replaces a text that it has not seen. */
 export class Draft {
@@ -57,16 +49,15 @@ export class Draft {
     canRedo: false,
   };
   private base: Base = { source: "", version: 0 };
+  /** A text that went out and got no answer. No other follows it until the server has been read. */
   private sent?: string;
-  private past: string[] = [];
-  private future: string[] = [];
-  private lastEdit = { what: "", at: 0 };
-  private inEvent = false;
+  private history = new History();
   private timer?: number;
   /** Calls to the server go one at a time. */
   private queue: Promise<unknown> = Promise.resolve();
   private listeners = new Set<() => void>();
   private readonly params;
+  private readonly keeper;
   readonly key;
 
   private constructor(
@@ -75,13 +66,14 @@ export class Draft {
   ) {
     this.params = { path: { kind, name } };
     this.key = `draft/${kind}/${name}`;
+    this.keeper = keeper(this.key);
   }
 
   /** Reads a definition for editing. If there is none, it begins as initial, or else the result is null. */
   static async open(kind: string, name: string, initial?: string) {
     const draft = new Draft(kind, name);
     const theirs = await draft.read();
-    const unsaved = load<Unsaved>(draft.key);
+    const unsaved = draft.keeper.left;
     if (!theirs.source && !theirs.edit && !unsaved && initial === undefined) return null;
     draft.base = unsaved?.base ?? { ...theirs, source: theirs.source || (initial ?? "") };
     draft.sent = unsaved?.sent;
@@ -98,40 +90,27 @@ export class Draft {
   update = (change: (value: JsonObject) => Json | undefined, what = "") => {
     const { source, value, syntaxError } = this.state;
     const next = asObject(change(value));
-    if (next !== value && !syntaxError) this.setSource(writeYaml(source, value, next), what, JSON.stringify(next));
+    if (next !== value && !syntaxError) this.setSource(writeYaml(source, value, next), what, next);
   };
 
   set = (path: Path, value: Json | undefined) => this.update((root) => setAt(root, path, value), path.join("/"));
 
-  setSource = (source: string, what = "", json?: string) => {
+  setSource = (source: string, what = "", value?: JsonObject) => {
     if (source === this.state.source) return;
-    const since = Date.now() - this.lastEdit.at;
-    // Changes made by one event, such as a rename and its uses, are one edit too.
-    if (!this.inEvent && (!what || what !== this.lastEdit.what || since > burst)) this.past = [...this.past.slice(-199), this.state.source];
-    this.inEvent = true;
-    queueMicrotask(() => {
-      this.inEvent = false;
-    });
-    this.future = [];
-    this.lastEdit = { what, at: Date.now() };
-    this.take(source, json);
+    this.history.record(this.state.source, what);
+    this.take(source, value);
   };
 
-  undo = () => this.travel(this.past, this.future);
-  redo = () => this.travel(this.future, this.past);
-
-  private travel(from: string[], to: string[]) {
-    const source = from.pop();
-    if (source === undefined) return;
-    to.push(this.state.source);
-    this.lastEdit.what = "";
-    this.take(source);
-  }
+  undo = () => this.take(this.history.step("past", this.state.source));
+  redo = () => this.take(this.history.step("future", this.state.source));
 
   /** Publishes exactly the text that is shown. */
   publish = () =>
     this.inTurn(async () => {
+      const shown = this.state.source;
       await this.save(true);
+      if (this.state.source !== shown)
+        throw new Error("The draft has just changed, so it was not published. Look at it, and publish again.");
       if (this.state.saving !== "saved") throw new Error(this.state.refusal ?? "The draft could not be saved, so it was not published.");
       const { source, edit } = this.base;
       try {
@@ -172,31 +151,36 @@ export class Draft {
     this.inTurn(async () => {
       await api.delete("/definitions/{kind}/{name}", { params: this.params });
       this.base = { source: this.state.source, version: 0 };
-      store(this.key, undefined);
+      this.sent = undefined;
+      this.keep();
     });
 
   /** Whether there is work that only this browser has. */
   get unsaved() {
-    return this.state.source !== this.base.source;
+    return this.state.source !== this.base.source || this.sent !== undefined;
   }
 
-  private take(source: string, json?: string) {
-    let { value } = this.state;
-    let syntaxError: string | undefined;
-    try {
-      // Parts that did not change stay the same objects, so that they need not be drawn again.
-      value = replaceEqualDeep(value, json ? asObject(parseJson(json)) : readYaml(source));
-    } catch (error) {
-      syntaxError = (error as Error).message;
+  /** Has the browser keep that work, as the first that a reload finds. */
+  keep() {
+    this.keeper.keep(this.unsaved ? { source: this.state.source, base: this.base, sent: this.sent } : undefined);
+  }
+
+  private take(source: string, known?: JsonObject) {
+    if (source !== this.state.source) {
+      try {
+        this.state = { ...this.state, source, value: sharing(this.state.value, known ?? readYaml(source)), syntaxError: undefined };
+      } catch (error) {
+        this.state = { ...this.state, source, syntaxError: (error as Error).message };
+      }
     }
-    const dirty = source !== this.base.source;
-    store(this.key, dirty ? ({ source, base: this.base, sent: this.sent } satisfies Unsaved) : undefined);
-    this.show({ source, value, syntaxError, saving: !dirty ? "saved" : this.state.saving === "offline" ? "offline" : "saving" });
-    if (dirty) this.saveIn(saveDelay);
+    this.keep();
+    if (!this.unsaved) return this.show({ saving: "saved", refusal: undefined });
+    this.show({ saving: this.state.saving === "offline" ? "offline" : "saving" });
+    this.saveIn(saveDelay);
   }
 
   private show(change: Partial<DraftState>) {
-    const state = { ...this.state, ...change, canUndo: this.past.length > 0, canRedo: this.future.length > 0 };
+    const state = { ...this.state, ...change, canUndo: this.history.past.length > 0, canRedo: this.history.future.length > 0 };
     const changed = state.source !== state.published?.source;
     this.state = {
       ...state,
@@ -217,30 +201,33 @@ export class Draft {
     this.timer = window.setTimeout(() => this.inTurn(() => this.save()), delay);
   }
 
-  private async save(force = false): Promise<void> {
-    const { source, published, conflict } = this.state;
-    if (conflict || (!this.unsaved && !force)) return;
-    const { edit, version } = this.base;
-    const before = this.sent;
+  /** Within a turn. With force, it saves a text that has not changed too. */
+  async save(force = false): Promise<void> {
     try {
+      if (this.sent !== undefined) await this.compare(false);
+      const { source, published, conflict } = this.state;
+      if (conflict || (!this.unsaved && !force)) return;
+      const { edit, version } = this.base;
       this.sent = source;
-      store(this.key, { source, base: this.base, sent: source } satisfies Unsaved);
+      this.keep();
       if (source === published?.source && version === published.version && edit !== undefined) {
         await api.delete("/definitions/{kind}/{name}/draft", { params: { ...this.params, query: { base: edit } } });
         this.base = { source, version };
         this.show({ problems: [], tool: published });
       } else this.accept(await api.put("/definitions/{kind}/{name}/draft", { params: this.params, body: { source, base: edit, version } }));
       if ((edit === undefined) !== (this.base.edit === undefined)) void refresh("definitions");
+      this.sent = undefined;
       this.show({ saving: "saving", refusal: undefined });
-      this.take(this.state.source, this.state.syntaxError ? undefined : JSON.stringify(this.state.value));
+      this.take(this.state.source);
     } catch (error) {
-      if (hasStatus(error, 409, 404)) {
-        this.sent = before;
-        await this.compare(false).catch(() => this.saveIn(retryDelay));
-      } else if (unreachable(error) || hasStatus(error, 401)) {
+      if (hasStatus(error, 409, 404)) await this.compare(false).catch(() => this.saveIn(retryDelay));
+      else if (unreachable(error) || hasStatus(error, 401)) {
         this.show({ saving: "offline" });
         this.saveIn(retryDelay);
-      } else this.show({ saving: "refused", refusal: (error as Error).message });
+      } else {
+        if (!hasStatus(error, 500)) this.sent = undefined;
+        this.show({ saving: "refused", refusal: (error as Error).message });
+      }
     }
   }
 
@@ -265,14 +252,15 @@ export class Draft {
   private async compare(withPublished: boolean) {
     const theirs = await this.read();
     const { published, source } = this.state;
+    const mine = [this.base.source, this.sent, source];
+    this.sent = undefined;
     if (!theirs.source && theirs.edit === undefined)
       this.base = { source: this.base.source, version: 0 }; // deleted; an edit makes it anew
-    else if ([this.base.source, this.sent, source].includes(theirs.source)) this.base = theirs;
+    else if (mine.includes(theirs.source)) this.base = theirs;
     else if (this.unsaved) return this.show({ conflict: { ...theirs, ancestor: this.base.source } });
     else {
       this.base = theirs;
-      this.past = []; // or an undo would quietly take their work back
-      this.future = [];
+      this.history = new History(); // or an undo would quietly take their work back
       return this.take(theirs.source);
     }
     this.take(this.state.source);

@@ -96,7 +96,7 @@ function create(doc: Document, value: Json | undefined): Node {
     Scalar(_, scalar) {
       if (
         typeof scalar.value === "string" &&
-        (scalar.value.search(invisible) >= 0 || scalar.value === "<<" || /^\s*\n|^\s+$/.test(scalar.value))
+        (scalar.value.search(invisible) >= 0 || scalar.value === "<<" || /^[\s:?-]*\n|^\s+$/.test(scalar.value))
       )
         scalar.type = "QUOTE_DOUBLE";
     },

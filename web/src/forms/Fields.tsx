@@ -8,7 +8,7 @@ import { Field, Notes } from "@/ui/Field";
 import { Select } from "@/ui/Input";
 import { useForm, useProblems, useValue, type WidgetProps } from "./Form";
 import { FormField } from "./FormField";
-import { asSchema, blank, narrow, type Schema, schemaAt, unionOf } from "./schema";
+import { asSchema, blank, labelOf, narrow, type Schema, schemaAt, unionOf } from "./schema";
 
 type Props = {
   path?: Path;
@@ -62,7 +62,12 @@ export function Fields({ path = [], schema: given, only, except = [], common }: 
           onClick={() => setOpen(!open)}
           className="block text-left text-accent text-xs hover:underline"
         >
-          {open ? "Fewer settings" : `More: ${rest.slice(0, 3).map(humanise).join(", ")}${rest.length > 3 ? "…" : ""}`}
+          {open
+            ? "Fewer settings"
+            : `More: ${rest
+                .slice(0, 3)
+                .map((key) => labelOf(field(key), key))
+                .join(", ")}${rest.length > 3 ? "…" : ""}`}
         </button>
       )}
       {open && rest.map(render)}
@@ -98,7 +103,7 @@ function UnknownField({ path }: { path: Path }) {
     <Group
       path={path}
       label={String(path.at(-1))}
-      action={<IconButton small icon={X} label={`Remove ${path.at(-1)}`} onClick={() => set(undefined)} />}
+      action={<IconButton small icon={X} label={`Remove ${path.at(-1)}`} disabled={useForm().readOnly} onClick={() => set(undefined)} />}
     />
   );
 }

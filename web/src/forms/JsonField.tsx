@@ -6,25 +6,27 @@ import { Notes } from "@/ui/Field";
 import { Group } from "./Fields";
 import { useForm, useProblems, useValue, type WidgetProps } from "./Form";
 
-const read = (text: string) => (text.trim() === "" ? undefined : parseJson(text));
+/** An entry of a list or a map stays while its text is empty. */
+const read = (text: string, entry?: boolean) => (text.trim() === "" && !entry ? undefined : parseJson(text));
 
-function syntaxError(text: string) {
+function syntaxError(text: string, entry?: boolean) {
   try {
-    return void read(text);
+    return void read(text, entry);
   } catch (error) {
     return `This is not JSON yet, so it is not in use: ${(error as Error).message}`;
   }
 }
 
 /** Any value, as JSON. */
-export function JsonField({ schema: _, required: __, ...group }: WidgetProps & { action?: ReactNode }) {
+export function JsonField({ schema: _, required, ...group }: WidgetProps & { action?: ReactNode }) {
   const [value, set] = useValue(group.path);
+  const entry = required && group.bare;
   // What was typed stands for as long as the value is the one that it left.
   const [typed, setTyped] = useStored<{ text: string; left: string }>(`json/${useForm().id}/${group.path.join("/")}`);
   const current = JSON.stringify(value, null, 2) ?? "";
   const text = typed?.left === current ? typed.text : current;
   const change = (next: string) => {
-    const parsed = syntaxError(next) ? value : read(next);
+    const parsed = syntaxError(next, entry) ? value : read(next);
     setTyped({ text: next, left: JSON.stringify(parsed, null, 2) ?? "" });
     set(parsed);
   };
@@ -39,7 +41,7 @@ export function JsonField({ schema: _, required: __, ...group }: WidgetProps & {
         onChange={useForm().readOnly ? undefined : change}
         className="max-h-96"
       />
-      <Notes error={syntaxError(text) ?? (within === own ? undefined : within)} />
+      <Notes error={syntaxError(text, entry) ?? (within === own ? undefined : within)} />
     </Group>
   );
 }

@@ -69,7 +69,7 @@ export function Properties({ path, noun, inputs, outermost }: Props) {
             <div className="flex flex-wrap items-start gap-2">
               <NameInput bare label="Name" className="min-w-28 flex-1" value={name} check={check} onRename={(to) => rename(name, to)} />
               {inputs && !isObject(fields[name]) ? (
-                <ShortVariable path={at} />
+                <ShortVariable key={name} path={at} />
               ) : (
                 <>
                   <ShapeSelect path={at} label="Type" inputs={inputs} />

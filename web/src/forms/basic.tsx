@@ -17,23 +17,28 @@ export function NumberField({ path, schema, required, ...field }: WidgetProps) {
         required={required}
         value={asText(value)}
         placeholder={asText(schema.default)}
-        onChange={({ target }) =>
-          set(target.value === "" && typeof path.at(-1) !== "number" ? undefined : numberOrText(target.value.trim()))
-        }
+        onChange={({ target }) => set(target.value === "" && !field.bare ? undefined : numberOrText(target.value.trim()))}
       />
     </Field>
   );
 }
 
-export function FlagField({ path, schema, required, label, hint }: WidgetProps) {
+/** Left out, these follow a model, a persona or a knowledge base, so "no" must be a choice of its own. The schema does not say so. */
+const inherited = /^(temperature|reasoning_effort|images|output_schema|cache|tools|scratchpad|infer_filters|expand|history)$/;
+
+export function FlagField(props: WidgetProps) {
+  const { path, schema, required, label, hint } = props;
   const [value, set] = useValue(path);
+  const problems = useProblems(path);
+  if (!required && schema.default === undefined && inherited.test(String(path.at(-1))))
+    return <ChoiceField {...props} schema={{ enum: [true, false] }} />;
   const usual = schema.default === true;
   const checked = value === undefined ? usual : value === true;
   return (
     <Checkbox
       label={label}
       hint={hint}
-      {...useProblems(path)}
+      {...problems}
       checked={checked}
       onChange={(on) => set(on === usual && !required ? undefined : on)}
     />
@@ -57,7 +62,9 @@ export function ChoiceField({ path, schema, required, ...field }: WidgetProps) {
         )}
         {chosen !== undefined && !known && <option>{asText(chosen)}</option>}
         {options.map((option) => (
-          <option key={asText(option)}>{asText(option)}</option>
+          <option key={asText(option)} value={asText(option)}>
+            {option === true ? "Yes" : option === false ? "No" : asText(option)}
+          </option>
         ))}
       </Select>
     </Field>

@@ -20,13 +20,14 @@ export const toNumber = (text: string): number | Digits => (String(Number(text))
 
 const manyDigits = /[\d.]{16}|\d[eE][-+]?\d{3}/;
 
+const keeping = (which: RegExp) => (_: string, value: unknown, context?: { source?: string }) =>
+  typeof value === "number" && context?.source && which.test(context.source) ? toNumber(context.source) : value;
+
 /** JSON.parse, keeping every digit of a number that a float cannot hold. */
-export function parseJson(text: string): Json {
-  if (!manyDigits.test(text)) return JSON.parse(text);
-  return JSON.parse(text, (_, value: unknown, context?: { source?: string }) =>
-    typeof value === "number" && context?.source && manyDigits.test(context.source) ? toNumber(context.source) : value,
-  );
-}
+export const parseJson = (text: string): Json => JSON.parse(text, manyDigits.test(text) ? keeping(manyDigits) : undefined);
+
+/** JSON.parse for what is being typed, in which 0.0 is on its way to 0.05 and must not become 0. */
+export const parseTyped = (text: string): Json => JSON.parse(text, keeping(numberPattern));
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value) && !JSON.isRawJSON(value);
@@ -55,6 +56,19 @@ export function setAt(root: Json | undefined, path: Path, next: Json | undefined
   const copy = { ...asObject(root), [key]: inner };
   if (inner === undefined) delete copy[key];
   return copy;
+}
+
+/** Gives next, without undefined members, and with old's own objects for the parts that are equal: those need not be drawn again. */
+export function sharing<T>(old: unknown, next: T): T {
+  const list = Array.isArray(next);
+  if (old === next || !(list || (isObject(next) && Object.getPrototypeOf(next) === Object.prototype))) return next;
+  const entries = Object.entries(next)
+    .filter(([, value]) => list || value !== undefined)
+    .map(([key, value]) => [key, sharing(getAt(old, [key]), value)] as const);
+  const before = (list ? Array.isArray(old) : isObject(old)) && Object.entries(old as object);
+  if (before && before.length === entries.length && before.every(([key, value], i) => key === entries[i]?.[0] && value === entries[i][1]))
+    return old as T;
+  return (list ? entries.map(([, value]) => value) : Object.fromEntries(entries)) as T;
 }
 
 /** Renames a member, in its place. */

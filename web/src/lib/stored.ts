@@ -1,5 +1,5 @@
 import { useCallback, useMemo, useSyncExternalStore } from "react";
-import { parseJson } from "./json";
+import { parseTyped } from "./json";
 import { project, root } from "./place";
 
 const prefix = `beadle:${root}:`;
@@ -18,7 +18,7 @@ const text = (key: string) => overflow.get(key) ?? localStorage.getItem(whole(ke
 
 export function load<T>(key: string): T | undefined {
   const stored = text(key);
-  return stored === null ? undefined : (parseJson(stored) as T);
+  return stored === null ? undefined : (parseTyped(stored) as T);
 }
 
 /** Keeps a value in this browser, for this user and project. Undefined removes it. */
@@ -41,6 +41,6 @@ function subscribe(listener: () => void) {
 /** State that outlives a reload. */
 export function useStored<T>(key: string): [T | undefined, (value: T | undefined) => void] {
   const stored = useSyncExternalStore(subscribe, () => text(key));
-  const value = useMemo(() => (stored === null ? undefined : (parseJson(stored) as T)), [stored]);
+  const value = useMemo(() => (stored === null ? undefined : (parseTyped(stored) as T)), [stored]);
   return [value, useCallback((next: T | undefined) => store(key, next), [key])];
 }

@@ -4,7 +4,7 @@ import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState } from "@codemirror/state";
+import { Annotation, EditorState, Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { useEffect, useEffectEvent, useRef } from "react";
@@ -38,6 +38,8 @@ const theme = EditorView.theme({
 });
 
 const fromOutside = Annotation.define<true>();
+/** Undoing such a change here could take back someone else's work. */
+const outside = [fromOutside.of(true), Transaction.addToHistory.of(false)];
 
 export default function CodeMirror({ label, language, value, onChange, marks, className }: CodeMirrorProps) {
   const parent = useRef<HTMLDivElement>(null);
@@ -69,7 +71,7 @@ export default function CodeMirror({ label, language, value, onChange, marks, cl
   useEffect(() => {
     const doc = view.current?.state.doc;
     if (doc && doc.toString() !== value)
-      view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: value }, annotations: fromOutside.of(true) });
+      view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: value }, annotations: outside });
   }, [value]);
 
   useEffect(() => {
