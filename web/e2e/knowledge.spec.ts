@@ -24,7 +24,11 @@ test("a document is dropped, inspected and restricted, and a threshold is chosen
   await expect(page.getByText("They hold for every search")).toBeVisible();
   await look(page, "document");
   await page.getByRole("button", { name: "Close" }).click();
+  await page.route("**/documents?keep*", (route) => route.abort(), { times: 1 });
   await drop({ "pay 100%.md": "Salaries are paid on Monday." });
+  await page.getByRole("link", { name: "Versions" }).click();
+  await page.getByRole("link", { name: "Documents" }).click();
+  await page.getByRole("button", { name: "Try again" }).click();
   await expect(page.getByRole("status", { name: "Counts" })).toHaveText("3 documents ready, in 3 chunks");
 
   await page.getByRole("link", { name: "Search" }).click();

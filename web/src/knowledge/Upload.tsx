@@ -1,73 +1,31 @@
-import { useMutation } from "@tanstack/react-query";
 import { FolderOpen, UploadCloud } from "lucide-react";
-import { useEffect, useState } from "react";
-import { apiUrl, hasStatus, send } from "@/api/client";
-import { refresh } from "@/api/queries";
+import { useState } from "react";
 import { cn } from "@/lib/cn";
-import { formatCount, formatSize, plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/format";
 import { Button } from "@/ui/Button";
 import { FilePicker } from "@/ui/FilePicker";
 import { Fold } from "@/ui/Fold";
 import { Failure, Notice } from "@/ui/Notice";
 import { toast } from "@/ui/toast";
-import { batches, chosen, dropped, type Named } from "./files";
+import { chosen, dropped, type Named } from "./files";
 import { LabelFields, type Labels, lines } from "./labels";
-
-/** A little under what the server takes in one request. A browser would report its refusal as a lost connection. */
-const mostBytes = 250_000_000;
-
-function post(base: string, files: Named[], labels: Labels) {
-  const body = new FormData();
-  for (const [field, text] of Object.entries(labels)) if (lines(text).length > 0) body.append(field, JSON.stringify(lines(text)));
-  for (const { name, file } of files) {
-    if (file.size > mostBytes) throw new Error(`It has ${formatSize(file.size)}, and the limit is ${formatSize(mostBytes)}.`);
-    // A form would write a quotation mark as %22, which the server cannot tell from that text.
-    body.append("file", file, name.replaceAll('"', "”"));
-  }
-  // A newer file must not be open to everyone just because its readers were not typed again.
-  return send(new Request(apiUrl(`/knowledge/${base}/documents?keep_labels=true`), { method: "POST", body }));
-}
+import { dismiss, retry, upload, useUploads } from "./uploads";
 
 /** Takes files and folders for a base, by a drop or from the chooser. */
 export function Upload({ base }: { base: string }) {
   const [labels, setLabels] = useState<Labels>({ tags: "", acl: "" });
   const [over, setOver] = useState(false);
-  const [left, setLeft] = useState(0);
-  const [refused, setRefused] = useState<(Named & { cause: string })[]>([]);
-  const upload = useMutation({
-    scope: { id: `upload/${base}` },
-    mutationFn: async ({ files, given }: { files: Named[]; given: Labels }) => {
-      for (const batch of batches(files)) {
-        const note = (some: Named[]) => (error: Error) =>
-          setRefused((before) => [...before, ...some.map((named) => ({ ...named, cause: error.message }))]);
-        const attempt = async (some: Named[]) => post(base, some, given);
-        // One bad name refuses a whole request, so then each goes alone.
-        await attempt(batch).catch(async (error: Error) => {
-          if (batch.length === 1 || !hasStatus(error, 422)) return note(batch)(error);
-          for (const one of batch) await attempt([one]).catch(note([one]));
-        });
-        setLeft((count) => count - batch.length);
-        void refresh("knowledge");
-      }
-    },
-  });
-  const add = (files: Named[]) => {
-    setRefused([]);
-    setLeft((count) => count + files.length);
-    upload.mutate({ files, given: labels });
-  };
-  const sending = left > 0;
-  useEffect(() => {
-    if (!sending) return;
-    const warn = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [sending]);
-
+  const { left, refused } = useUploads(base);
+  const add = (files: Named[]) => (files.length > 0 ? upload(base, files, labels) : toast(new Error("That holds no documents.")));
   const again = (
-    <Button small onClick={() => add(refused)}>
-      Try again
-    </Button>
+    <div className="flex shrink-0 gap-1">
+      <Button small onClick={() => retry(base)}>
+        Try again
+      </Button>
+      <Button small look="quiet" onClick={() => dismiss(base)}>
+        Dismiss
+      </Button>
+    </div>
   );
   return (
     <div className="space-y-2">
@@ -103,7 +61,7 @@ export function Upload({ base }: { base: string }) {
       <Fold title={`Tags and access for the next files${lines(labels.tags + labels.acl).length > 0 ? " (set)" : ""}`}>
         <LabelFields labels={labels} onChange={setLabels} />
       </Fold>
-      {sending && <Notice tone="info">Sending {plural(left, "file")}. Keep this page open.</Notice>}
+      {left > 0 && <Notice tone="info">Sending {plural(left, "file")}. Keep this tab open.</Notice>}
       {refused.length > 0 && (
         <Failure
           action={again}
