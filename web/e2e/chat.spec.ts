@@ -24,10 +24,19 @@ test("an answer streams, and outlives a reload and a crash of the server", async
   const chat = page.getByRole("log");
   await expect(chat).toContainText("The first half,");
   await page.getByRole("textbox", { name: "Message" }).fill("Not sent yet");
+  await page.keyboard.press("Enter"); // does nothing while an answer comes
 
   await page.reload();
   await expect(chat).toContainText("The first half,");
   await expect(page.getByRole("textbox", { name: "Message" })).toHaveValue("Not sent yet");
+
+  // A tab that is out of sight leaves its connection to the others.
+  const hide = (value: boolean) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true }).dispatchEvent(new Event("visibilitychange"));
+    }, value);
+  await Promise.all([page.waitForEvent("requestfailed", (request) => request.url().endsWith("/events")), hide(true)]);
+  await Promise.all([page.waitForResponse("**/events"), hide(false)]);
   await beadle.kill();
   await expect(chat).toContainText("The connection is lost");
   await beadle.serve();

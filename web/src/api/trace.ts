@@ -36,6 +36,7 @@ class Feed {
   private kept = 0;
   private gap = "";
   private following = false;
+  private starting = false;
   private interrupt = () => {};
 
   subscribe(listener: () => void) {
@@ -57,9 +58,14 @@ class Feed {
     void this.follow();
   }
 
+  /** All tabs share the browser's six connections, so one that is out of sight lets go of its own. */
+  sightChanged() {
+    if (!this.starting) this.interrupt();
+  }
+
   /** Starts the run, and follows it on the same connection: only that one carries an answer whose content is hidden. */
   start(request: Request): Promise<Run> {
-    this.following = true;
+    this.starting = true;
     return new Promise((resolve, reject) => {
       const stop = this.subscribe(() => {
         if (!this.trace.run) return;
@@ -72,16 +78,20 @@ class Feed {
         .catch((error: unknown) => reject(error))
         .then(() => {
           reject(new ApiError("The connection was lost before the run began.", 0));
-          this.following = false;
+          this.starting = false;
           if (this.id) void this.follow();
         });
     });
   }
 
   private async follow() {
-    if (this.following) return;
+    if (this.following || this.starting) return;
     this.following = true;
     for (let failures = 0; this.listeners.size > 0 && !hasEnded(this.trace.run); ) {
+      if (document.hidden) {
+        await this.pause(longestSilence);
+        continue;
+      }
       try {
         const headers = new Headers(this.lastEvent ? { "Last-Event-ID": this.lastEvent } : {});
         await this.read(new Request(apiUrl(`/runs/${encodeURIComponent(this.id)}/events`), { headers }));
@@ -108,7 +118,12 @@ class Feed {
   private async read(request: Request) {
     const abort = new AbortController();
     this.interrupt = () => abort.abort();
-    const body = (await send(new Request(request, { signal: abort.signal }))).body;
+    const watched = <T>(call: Promise<T>) => {
+      const watchdog = setTimeout(() => abort.abort(), longestSilence);
+      return call.finally(() => clearTimeout(watchdog));
+    };
+    const sending = send(new Request(request, { signal: abort.signal }));
+    const { body } = await (this.starting ? sending : watched(sending)); // files may take long to go
     const reader = (body ?? new ReadableStream()).pipeThrough(new TextDecoderStream()).getReader();
     let next: Trace = { ...this.trace, text: this.trace.text.slice(0, this.kept), offline: false, error: undefined };
     let added: Step[] = [];
@@ -120,8 +135,7 @@ class Feed {
       },
     });
     for (;;) {
-      const watchdog = setTimeout(this.interrupt, longestSilence);
-      const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
+      const { value, done } = await watched(reader.read());
       if (done) return;
       parser.feed(value);
       if (added.length > 0) next = { ...next, steps: next.steps.concat(added) };
@@ -152,12 +166,16 @@ class Feed {
   }
 
   get idle() {
-    return this.listeners.size === 0 && !this.following;
+    return this.listeners.size === 0 && !this.following && !this.starting;
   }
 }
 
 const feeds = new Map<string, Feed>();
 const mostFeeds = 50;
+
+document.addEventListener("visibilitychange", () => {
+  for (const feed of feeds.values()) feed.sightChanged();
+});
 
 function feedOf(id: string) {
   const known = feeds.get(id);

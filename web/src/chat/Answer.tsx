@@ -68,7 +68,7 @@ export function Answer({ run, trace }: { run: Run; trace: Trace }) {
   );
   return (
     <div className="min-w-0 space-y-2">
-      {text && !(structured && text.trim() === asText(output)) && <Markdown text={text} source={source} />}
+      {text && !(structured && text.trim() === asText(output)) && <Markdown text={text} source={citations?.length ? source : undefined} />}
       {structured && <Code label="Output" value={output} />}
       {status === "running" && (
         <div role="status" className="flex items-center gap-2 text-muted text-xs">

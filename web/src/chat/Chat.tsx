@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { api } from "@/api/client";
 import { useCan } from "@/api/queries";
-import { startRun, useTrace, wakeRun } from "@/api/trace";
+import { hasEnded, startRun, useTrace, wakeRun } from "@/api/trace";
 import type { Run, RunRequest } from "@/api/types";
 import { usePaged } from "@/api/usePaged";
 import { encodeFile } from "@/lib/files";
@@ -63,7 +63,7 @@ export function Chat({ thread, request, detail = "none", uploads = true, empty, 
   const earlier = history.items?.filter((run) => !sent.some(({ id }) => id === run.id)) ?? [];
   const turns = [...earlier, ...sent].sort((a, b) => (a.id < b.id ? -1 : 1));
   const last = turns.at(-1);
-  const running = useTrace(last?.status === "running" ? last.id : undefined).run?.status === "running";
+  const running = useTrace(last && !hasEnded(last) ? last.id : undefined).run?.status === "running";
   const { list, following } = useFollow();
 
   const send = async ({ text, key, files }: Message) => {
@@ -104,7 +104,13 @@ export function Chat({ thread, request, detail = "none", uploads = true, empty, 
         </div>
       </div>
       <div className="mx-auto w-full max-w-3xl p-3 pt-1">
-        <Composer id={thread} uploads={uploads} onSend={send} onStop={mayStop && last ? () => stop(last.id) : undefined} />
+        <Composer
+          id={thread}
+          uploads={uploads}
+          answering={running}
+          onSend={send}
+          onStop={mayStop && last ? () => stop(last.id) : undefined}
+        />
       </div>
     </div>
   );

@@ -19,12 +19,14 @@ type Props = {
   /** Names where the unsent text is kept. */
   id: string;
   uploads: boolean;
+  /** A further message would only queue, and hold one of the browser's six connections meanwhile. */
+  answering: boolean;
   onSend: (message: Message) => Promise<unknown>;
   /** Given while there is an answer to stop. */
   onStop?: () => void;
 };
 
-export function Composer({ id, uploads, onSend, onStop }: Props) {
+export function Composer({ id, uploads, answering, onSend, onStop }: Props) {
   const [unsent, setUnsent] = useStored<Omit<Message, "files">>(`message/${id}`);
   const [files, setFiles] = useState<File[]>([]);
   const text = unsent?.text ?? "";
@@ -45,7 +47,7 @@ export function Composer({ id, uploads, onSend, onStop }: Props) {
   const tooLarge =
     size > mostBytes &&
     `These files have ${formatSize(size)}, and a message takes ${formatSize(mostBytes)}. Add large ones to a knowledge base.`;
-  const ready = (text.trim() !== "" || files.length > 0) && !tooLarge && !send.isPending;
+  const ready = (text.trim() !== "" || files.length > 0) && !tooLarge && !answering && !send.isPending;
   const take = (event: { preventDefault(): void }, data: DataTransfer) => {
     if (!uploads || data.files.length === 0) return;
     event.preventDefault();

@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import gfm from "remark-gfm";
+import { partsOf } from "./markdownParts";
 
 type Node = { type: string; value?: string; url?: string; children?: Node[] };
 
@@ -39,8 +40,7 @@ type Props = {
   source?: (number: number) => ReactNode;
 };
 
-/** A model's answer. HTML in it stays text, and an image is only a link, so that reading an answer sends nothing anywhere. */
-export const Markdown = memo(function Markdown({ text, source }: Props) {
+const Parsed = memo(function Parsed({ text, source }: Props) {
   const components: Components = {
     a: ({ href, children }) => {
       const number = href?.match(/^#source-(\d+)$/)?.[1];
@@ -50,10 +50,17 @@ export const Markdown = memo(function Markdown({ text, source }: Props) {
     input: ({ checked }) => (checked ? "☑" : "☐"),
   };
   return (
+    <ReactMarkdown remarkPlugins={[gfm, () => linkSources]} components={components}>
+      {text}
+    </ReactMarkdown>
+  );
+});
+
+/** A model's answer. HTML in it stays text, and an image is only a link, so that reading an answer sends nothing anywhere. */
+export const Markdown = memo(function Markdown({ text, source }: Props) {
+  return (
     <div className="prose">
-      <ReactMarkdown remarkPlugins={[gfm, () => linkSources]} components={components}>
-        {text}
-      </ReactMarkdown>
+      {partsOf(text).map((part, i) => (part.plain ? <p key={i}>{part.text}</p> : <Parsed key={i} text={part.text} source={source} />))}
     </div>
   );
 });
