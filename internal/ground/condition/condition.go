@@ -54,9 +54,7 @@ func Compile(expression string, roots ...string) (*Condition, error) {
 	}
 	tree, issues := env.Compile(expression)
 	if issues.Err() != nil {
-		first := issues.Errors()[0]
-		return nil, fmt.Errorf("%s at character %d; a condition can read %s",
-			strings.TrimSuffix(first.Message, " (in container '')"), first.Location.Column()+1, strings.Join(roots, ", "))
+		return nil, mistake(expression, issues.Errors()[0], roots)
 	}
 	if output := tree.OutputType(); output != cel.BoolType && output != cel.DynType {
 		return nil, fmt.Errorf("gives %s, not true or false; compare it with something", output)

@@ -73,7 +73,12 @@ func TestOtherErrorsAreNeverFalse(t *testing.T) {
 func TestMistakesAreFoundAtCompile(t *testing.T) {
 	for expression, want := range map[string]string{
 		"arg.n > 1":                             "can read args",
-		"args.n >":                              "character 9",
+		"args.n >":                              "is unfinished: a name, a value or a closing bracket is missing at character 9",
+		"args.n = 5":                            "unexpected = at character 8; compare with ==",
+		"args.s == 'é'\nand args.n":             "unexpected and at character 15",
+		"args.s == 'open":                       "close its quote",
+		"args.s == “paid”":                      "straight quotes",
+		"args.n > {{args.m}}":                   "no braces",
 		"1 + 1":                                 "not true or false",
 		"{{args.n}} > 1":                        "no braces",
 		strings.Repeat("1+", MaxLength) + "1>0": "limit",
