@@ -67,7 +67,6 @@ func TestRunsAreFilteredAndSearched(t *testing.T) {
 			"user=u2&status=done":           nil,
 			"thread=t":                      {queued, running},
 			"thread=t&status=running":       {queued, running},
-			"parent=" + first.ID:            nil,
 			"test=true":                     {broken},
 			"test=false&since=" + between:   {queued, running},
 			"until=" + between:              {waiting, first},

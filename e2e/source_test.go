@@ -98,3 +98,35 @@ func TestSourceOutlastsAWaitAndACrash(t *testing.T) {
 		equal(t, "status with hide_content", p.Await(ids[1]).Status, "done")
 	})
 }
+
+func TestSourceStaysOutOfRealThreads(t *testing.T) {
+	onEach(t, func(t *testing.T, db apptest.Database) {
+		w := newWorld(t, db, apptest.Clerk, "hide_content: true")
+		w.Run(asUser("I am " + confidence))
+		draft := withField(asUser("What did I say?"), "source", "{kind: agent, name: support, model: main}")
+		w.Do("POST /api/v1/runs", draft).Refused(http.StatusConflict, "not a test's")
+		equal(t, "model calls", len(w.model.Requests()), 1)
+
+		draft["thread"] = "own"
+		w.Run(draft)
+		w.Run(draft)
+		equal(t, "the messages of a test's own thread", len(w.model.Last().Said("user")), 2)
+	})
+}
+
+func TestFollowUpsOfATestAreATest(t *testing.T) {
+	onEach(t, func(t *testing.T, db apptest.Database) {
+		w := newWorld(t, db, apptest.Replies(reply{Text: "What next?"}), "follow_ups: true")
+		hidden := "{kind: agent, name: support, model: main, hide_content: true, follow_ups: {prompt: " + confidence + "}}"
+		for _, test := range []object{{"test": true}, {"source": hidden}} {
+			test["target"], test["input"] = "agent/support", "hi"
+			parent := w.Run(test)
+			equal(t, "follow-ups", apptest.Items[string](w.Do("POST /api/v1/runs/"+parent.ID+"/follow-ups", nil)), []string{"What next?"})
+			sequels := w.listed("parent=" + parent.ID)
+			equal(t, "the runs that follow from it", len(sequels), 1)
+			w.traceless(t, parent, sequels[0].Run)
+		}
+		contains(t, w.model.Last().System(), confidence)
+		w.lists(t, "test=false")
+	})
+}

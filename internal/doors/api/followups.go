@@ -13,7 +13,7 @@ import (
 func (s *Server) followUpRoutes() {
 	handle(s, call{"POST /runs/{id}/follow-ups", "suggestFollowUps", "Get questions that may follow the answer of an agent or a chat flow", auth.Run},
 		func(ctx context.Context, by auth.Caller, in *RunID) (*reply[List[string]], error) {
-			parent, err := s.Runs.Get(ctx, by.Project, in.ID)
+			parent, err := s.history(by).Run(ctx, in.ID)
 			if err != nil {
 				return nil, err
 			} else if parent.Ended.IsZero() {
@@ -26,7 +26,7 @@ func (s *Server) followUpRoutes() {
 			if spec, ok := def.Spec.(agent.Suggester); !ok || !spec.Suggests().On || parent.Status != run.Done || parent.Blocked != "" {
 				return whole[string](nil, nil)
 			}
-			req := run.Request{Target: parent.Target, User: parent.User, Parent: parent.ID}
+			req := run.Request{Target: parent.Target, User: parent.User, Parent: parent.ID, Simulate: parent.Test}
 			if def.Version == 0 {
 				req.Trial = definition.Trial{Source: def.Source, Limited: def.Limited, Edition: def.Edition}
 			}

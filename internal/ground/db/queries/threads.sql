@@ -44,3 +44,8 @@ WHERE threads.project = (SELECT r.project FROM runs r WHERE r.id = $1)
 -- name: GetFirstRequest :one
 SELECT run, content FROM steps WHERE path = 'start'
 AND run = (SELECT first_run FROM threads WHERE project = $1 AND id = $2);
+
+-- name: CountRealThreads :one
+-- Is 1 if the thread exists, and no test began it.
+SELECT COUNT(*) FROM threads JOIN runs ON runs.id = threads.first_run
+WHERE threads.project = $1 AND threads.id = $2 AND NOT runs.test;

@@ -33,6 +33,19 @@ func (q *Queries) AddTurn(ctx context.Context, arg AddTurnParams) error {
 	return err
 }
 
+const countRealThreads = `-- name: CountRealThreads :one
+SELECT COUNT(*) FROM threads JOIN runs ON runs.id = threads.first_run
+WHERE threads.project = $1 AND threads.id = $2 AND NOT runs.test
+`
+
+// Is 1 if the thread exists, and no test began it.
+func (q *Queries) CountRealThreads(ctx context.Context, project string, iD string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countRealThreads, project, iD)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const deleteTurn = `-- name: DeleteTurn :exec
 DELETE FROM turns WHERE project = $1 AND thread = $2 AND position = $3
 `
