@@ -269,7 +269,10 @@ func TestOIDCFromTheConsole(t *testing.T) {
 	failed(back(p.visitFrom(t, node, p.key, stranger, page), "&error=access_denied"), page, "access_denied")
 	failed(back(visit{}, "&error=words+from+a+link"), "/", "too long ago")
 
-	for _, elsewhere := range []string{"//other.invalid", "https://other.invalid/", `/\other.invalid`, ".other.invalid", "/api/v1/me"} {
+	for _, elsewhere := range []string{
+		"//other.invalid", "https://other.invalid/", `/\other.invalid`, ".other.invalid", "/api/v1/me",
+		"/p/a/../../api/v1/me", "/p/a/%2E./.%2e/neighbour", "/p/a/b/..?c",
+	} {
 		node.Do("GET /api/v1/oidc/start?return="+url.QueryEscape(elsewhere), nil).Refused(422, "not a page of the console")
 	}
 }

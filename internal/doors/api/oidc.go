@@ -22,8 +22,13 @@ const signInSeconds = 600
 
 var errNoProvider = fault.New(fault.NotFound, "this server has no identity provider; sign in by password")
 
-// consolePage matches where a sign-in may end. It always follows the server's own address, so it leads to no other.
-var consolePage = regexp.MustCompile(`^/(join|p/[\w-]+(/[^?#\\\x00-\x20\x7f]*)?)?(\?[!-~]*)?$`)
+var (
+	consolePage = regexp.MustCompile(`^/(join|p/[\w-]+(/[^?#\\\x00-\x20\x7f]*)?)?(\?[!-~]*)?$`)
+	upward      = regexp.MustCompile(`(?i)^[^?]*/(\.|%2e){2}([/?]|$)`)
+)
+
+// inConsole reports whether a sign-in may end at page. That always follows the server's own address, so it leads to no other.
+func inConsole(page string) bool { return consolePage.MatchString(page) && !upward.MatchString(page) }
 
 type toProvider struct {
 	Browser
@@ -52,7 +57,7 @@ func (s *Server) oidcRoutes() {
 		func(ctx context.Context, _ auth.Caller, in *toProvider) (*redirect, error) {
 			if s.OIDC == nil {
 				return nil, errNoProvider
-			} else if in.Return != "" && !consolePage.MatchString(in.Return) {
+			} else if in.Return != "" && !inConsole(in.Return) {
 				return nil, fault.New(fault.Invalid, "return is not a page of the console; give a path such as /p/default")
 			}
 			address, secret, err := s.OIDC.Begin(ctx)
@@ -96,7 +101,7 @@ func (s *Server) begun(r *http.Request) (secret, page string) {
 		return "", page
 	}
 	secret, encoded, _ := strings.Cut(cookie.Value, ".")
-	if decoded, _ := base64.RawURLEncoding.DecodeString(encoded); consolePage.Match(decoded) {
+	if decoded, _ := base64.RawURLEncoding.DecodeString(encoded); inConsole(string(decoded)) {
 		page = string(decoded)
 	}
 	return secret, page
