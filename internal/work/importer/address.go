@@ -41,11 +41,11 @@ func (d *document) address(o operation) (*url.URL, error) {
 		server = strings.TrimSuffix(d.baseURL, "/") + server
 	}
 	if server == "" {
-		return nil, errors.New("it names no server; give the API's address with --base-url")
+		return nil, errors.New("it names no server; give the API's address as the base URL (--base-url)")
 	}
 	base, err := parseAddress(server)
 	if err != nil {
-		return nil, fmt.Errorf("its server %w; give the API's address with --base-url", err)
+		return nil, fmt.Errorf("its server %w; give the API's address as the base URL (--base-url)", err)
 	}
 	return base, nil
 }

@@ -159,7 +159,7 @@ func (d *document) write(operations []operation) error {
 		b, doc, err := d.build(o, base)
 		if d.work > maxWork || len(d.YAML)+len(doc) > definition.MaxFileSize-len(separator) {
 			return fmt.Errorf("its references expand too far, or its tools come to more than %d MiB; "+
-				"choose the operations that you need with --only", definition.MaxFileSize>>20)
+				"choose only the operations that you need (--only)", definition.MaxFileSize>>20)
 		} else if err != nil {
 			d.note("skipped %q: %v", o.String(), err)
 			continue
