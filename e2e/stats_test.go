@@ -1,12 +1,14 @@
 package e2e
 
 import (
+	"fmt"
 	"math"
 	"net/http"
 	"testing"
 	"time"
 
 	"beadle/internal/apptest"
+	"beadle/internal/ground/id"
 )
 
 type figures struct {
@@ -59,5 +61,23 @@ func TestStatsAndLongScans(t *testing.T) {
 		equal(t, "a search that stops short", []any{len(short.Items), short.Next != ""}, []any{0, true})
 		equal(t, "what its later pages find", len(w.listed("q=A17%3F")), 1)
 		w.Do("GET /api/v1/stats?since=2001-01-01T00:00:00Z", nil).Refused(http.StatusUnprocessableEntity, "bucket=day")
+	})
+}
+
+func TestStatsCountARetriedRunOnce(t *testing.T) {
+	onEach(t, func(t *testing.T, db apptest.Database) {
+		w := withFlows(t, db, apptest.Clerk, drawn("f", "p: {type: tool, use: order_status, with: {order: A1}}", "start p end"))
+		w.shop.Handle("/orders/A1", http.NotFound)
+		run := w.Run(toFlow("f", ""))
+		// Only a run that is over a minute old is in the sums that are kept, so these stand for those.
+		hour := id.Hour(run.ID)
+		db.Script(t, fmt.Sprintf(`INSERT INTO tallies VALUES ('default', %d, 1, CAST('{"next":"%s","targets":{"flow/f":{"r":1,"e":1}}}' AS :BYTES))`,
+			hour, id.First("run", time.Unix((hour+1)*3600, 0))))
+		counted := func() []int { total := w.stats("").Total; return []int{total.Runs, total.Errors} }
+		equal(t, "runs and errors", counted(), []int{1, 1})
+		w.shop.Handle("/orders/A1", func(http.ResponseWriter, *http.Request) {})
+		equal(t, "the retry", apptest.Decode[apptest.Run](retry(w.Client, run.ID)).Status, "done")
+		equal(t, "runs and errors after it", counted(), []int{1, 0})
+		equal(t, "entries in the error log", len(errorLog(w.Client)), 1)
 	})
 }

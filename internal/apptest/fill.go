@@ -16,6 +16,12 @@ var madeRuns string
 // Fill adds n runs that have ended, as runs.sql describes them, to a database that a node has made.
 func (d Database) Fill(t testing.TB, n int) {
 	t.Helper()
+	d.Script(t, strings.NewReplacer(":COUNT", strconv.Itoa(n), ":NOW", strconv.FormatInt(time.Now().UnixMilli(), 10)).Replace(madeRuns))
+}
+
+// Script runs SQL on a database that has its tables. In it, :BYTES stands for BLOB or BYTEA.
+func (d Database) Script(t testing.TB, script string) {
+	t.Helper()
 	driver, address, bytes := "pgx", d.URL, "BYTEA"
 	if d.URL == "" {
 		driver, address, bytes = "sqlite", "file:"+filepath.Join(d.Dir, "beadle.db")+"?_pragma=busy_timeout(10000)", "BLOB"
@@ -23,7 +29,6 @@ func (d Database) Fill(t testing.TB, n int) {
 	pool, err := sql.Open(driver, address)
 	check(t, err)
 	defer pool.Close()
-	script := strings.NewReplacer(":COUNT", strconv.Itoa(n), ":NOW", strconv.FormatInt(time.Now().UnixMilli(), 10), ":BYTES", bytes).Replace(madeRuns)
-	_, err = pool.ExecContext(t.Context(), script)
+	_, err = pool.ExecContext(t.Context(), strings.ReplaceAll(script, ":BYTES", bytes))
 	check(t, err)
 }
