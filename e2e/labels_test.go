@@ -21,9 +21,12 @@ func TestLabelsChangeWithoutTheFile(t *testing.T) {
 		equal(t, "by the new tag", w.finds(object{"groups": []string{"staff"}, "tags": []string{"new"}}), "returns.md stock.csv")
 		w.Do("PUT "+policies+"/labels/returns.md", object{"acls": []string{"x"}}).Refused(http.StatusUnprocessableEntity, "acls")
 		w.Do("PUT "+policies+"/labels/none.md", object{}).Refused(http.StatusNotFound, "none.md")
-		w.upload("/documents?wait=true", "broken.pdf", "%PDF-1.4 nothing")
+		broken := object{"name": "broken.pdf", "file_content": inBase64([]byte("%PDF-1.4 nothing")), "acl": []string{"staff"}}
+		w.Do("POST "+policies+"/documents?wait=true", object{"documents": []object{broken}}).Refused(http.StatusUnprocessableEntity, "damaged")
 		w.Do("PUT "+policies+"/labels/broken.pdf", object{}).Refused(http.StatusConflict, "upload it again")
 
+		mended := object{"name": "broken.pdf", "text": "For staff."}
+		w.Do("POST "+policies+"/documents?wait=true&keep_labels=true", object{"documents": []object{mended}}).OK()
 		w.upload("/documents?wait=true&keep_labels=true", "returns.md", "Sixty days.").OK()
 		equal(t, "after an upload that keeps them", w.finds(object{}), "delivery.md staff/pay.md")
 		w.upload("/documents?wait=true", "returns.md", "Sixty days.").OK()

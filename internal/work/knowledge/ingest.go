@@ -163,6 +163,8 @@ func (b Base) settle(ctx context.Context, tx db.Tx, in *intake, status, recipe s
 	}))
 	if err != nil {
 		return err
+	} else if recipe == "" { // it has no content to hold its labels, which the next upload may ask to keep
+		return tx.EmptyUpload(ctx, query.EmptyUploadParams{Project: b.Project, Base: b.Name, Name: in.Name, Sealed: []byte{}})
 	}
 	return tx.DeleteUpload(ctx, b.Project, b.Name, in.Name)
 }

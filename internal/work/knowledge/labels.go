@@ -102,7 +102,7 @@ func (b Base) Relabel(ctx context.Context, name string, labels Labels) (state Do
 		case row.Status == pending:
 			return fault.New(fault.Conflict, "%s is still being indexed; try again when it is ready", name)
 		case row.Recipe == "":
-			return fault.New(fault.Conflict, "%s could not be read, so it has no labels; upload it again", name)
+			return fault.New(fault.Conflict, "%s could not be read; upload it again, with its labels", name)
 		}
 		// With no digest, the next upload of the same file is not skipped.
 		row, err = tx.QueueDocument(ctx, query.QueueDocumentParams{

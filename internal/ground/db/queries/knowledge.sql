@@ -93,6 +93,9 @@ ON CONFLICT (project, base, name) DO UPDATE SET labels = excluded.labels, sealed
 -- name: GetUpload :one
 SELECT labels, sealed FROM uploads WHERE project = $1 AND base = $2 AND name = $3;
 
+-- name: EmptyUpload :exec
+UPDATE uploads SET sealed = $4 WHERE project = $1 AND base = $2 AND name = $3;
+
 -- name: DeleteUpload :exec
 DELETE FROM uploads WHERE project = $1 AND base = $2 AND name = $3;
 

@@ -159,6 +159,27 @@ func (q *Queries) DoomBase(ctx context.Context, project string, name string) err
 	return err
 }
 
+const emptyUpload = `-- name: EmptyUpload :exec
+UPDATE uploads SET sealed = $4 WHERE project = $1 AND base = $2 AND name = $3
+`
+
+type EmptyUploadParams struct {
+	Project string
+	Base    string
+	Name    string
+	Sealed  []byte
+}
+
+func (q *Queries) EmptyUpload(ctx context.Context, arg EmptyUploadParams) error {
+	_, err := q.db.ExecContext(ctx, emptyUpload,
+		arg.Project,
+		arg.Base,
+		arg.Name,
+		arg.Sealed,
+	)
+	return err
+}
+
 const getBase = `-- name: GetBase :one
 SELECT project, name, worker, lease, doomed, trouble, sources, refreshed, problems FROM bases WHERE project = $1 AND name = $2
 `
