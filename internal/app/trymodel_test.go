@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"strings"
 	"testing"
 
 	"beadle/internal/apptest"
@@ -18,5 +19,9 @@ func TestAModelIsTriedBeforeItIsPublished(t *testing.T) {
 	}
 	try(source+"\napi_key: '{{secrets.ABSENT}}'").Refused(502, "ABSENT")
 	try(source+"\ntimeout: soon").Refused(422, "timeout")
+	try(source + "\napi_key: a-key-as-it-is").OK()
+	if trace := node.Do("GET /api/v1/runs/"+node.Runs()[0].ID+"/events", nil).OK().Body; strings.Contains(trace, "a-key-as-it-is") {
+		t.Errorf("the trace shows the key: %s", trace)
+	}
 	node.Do("GET /api/v1/definitions/model/new", nil).Refused(404)
 }

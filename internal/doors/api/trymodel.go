@@ -25,7 +25,7 @@ func (s *Server) tryModelRoute() {
 		func(ctx context.Context, by auth.Caller, in *tryModelInput) (*reply[model.Fitness], error) {
 			trial, _ := schema.Marshal(model.Trial{}) // only text
 			req := run.Request{Target: model.Kind + "/" + in.Name, Input: trial, Internal: true}
-			req.Source = in.Body.Source
+			req.Source, req.Hidden = in.Body.Source, []string{in.Body.Source} // it may hold a key, and every member can read a trace
 			return answer(errand[model.Fitness](ctx, s, by, req))
 		})
 }
