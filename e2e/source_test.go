@@ -128,5 +128,11 @@ func TestFollowUpsOfATestAreATest(t *testing.T) {
 		}
 		contains(t, w.model.Last().System(), confidence)
 		w.lists(t, "test=false")
+
+		w.Apply("{kind: guardrail, name: g, words: {list: [main], action: mask}}")
+		masked := w.Run(withField(say("hi"), "source", "{kind: agent, name: support, model: main, guardrails: [g], follow_ups: true}"))
+		db.Script(t, `UPDATE steps SET content = CAST('{"input":{"source":"{kind: agent, name: support, model: [masked]}"}}' AS :BYTES)
+			WHERE path = 'start'`) // as it is once the originals have been erased
+		w.Do("POST /api/v1/runs/"+masked.ID+"/follow-ups", nil).Refused(http.StatusConflict, "erased")
 	})
 }

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
@@ -46,10 +47,12 @@ func (e *Engine) targetOf(ctx context.Context, row *query.Run) (*definition.Cata
 		return nil, nil, err
 	}
 	var trial definition.Trial
-	if steps[0].Withheld || schema.Unmarshal(steps[0].Input, &trial) != nil {
-		return nil, nil, fault.New(fault.Conflict, "run %s was a test of unpublished YAML, which hide_content has erased", row.ID)
+	_ = schema.Unmarshal(steps[0].Input, &trial) // what cannot be read is no definition below
+	catalog, def, err := e.Definitions.With(ctx, catalog, ref, trial)
+	if _, unreadable := errors.AsType[definition.Problems](err); unreadable { // it was sound when the run began
+		err = fault.New(fault.Conflict, "run %s was a test of unpublished YAML, which hide_content or a guardrail has erased", row.ID)
 	}
-	return e.Definitions.With(ctx, catalog, ref, trial)
+	return catalog, def, err
 }
 
 // TargetOf returns the definition that a run was started on. If that was a request's source, it has no version.
