@@ -36,7 +36,7 @@ test("an output schema is drawn as fields, and models are compared on the draft"
   await page.getByRole("button", { name: "New prompt" }).click();
   await page.getByLabel("Name").fill("mood");
   await page.getByRole("button", { name: "Create" }).click();
-  await page.getByRole("textbox", { name: "Text" }).fill("How does this feel? {{input}}");
+  await page.getByRole("textbox", { name: "Text" }).fill("How does this feel to {{user}}? {{input}}");
   const output = page.getByRole("region", { name: "Output" });
   await output.getByRole("button", { name: "Add field" }).click();
   await output.getByLabel("Name").fill("mood");
@@ -51,10 +51,10 @@ test("an output schema is drawn as fields, and models are compared on the draft"
   expect(written).toEqual({ type: "object", properties: { mood: { type: "string", enum: ["glad", "sad"] } }, required: ["mood"] });
 
   await page.getByRole("link", { name: "Playground" }).click();
-  await page.getByLabel("Model 2", { exact: true }).selectOption("spare");
   await page.getByLabel("Input").fill("It rains.");
   await page.getByRole("button", { name: "Run" }).click();
   await expect(page.getByRole("region", { name: "Answer of main" })).toContainText('"mood": "glad"');
   await expect(page.getByRole("region", { name: "Answer of spare" })).toContainText('"mood": "sad"');
+  expect(model.asked[0]?.last).toContain("owner@example.com");
   await look(page, "playground");
 });

@@ -87,6 +87,7 @@ description: Pays.
 inputs:
   amount: {type: number, exclusiveMinimum: 0}
   urgent: {type: yes_no}
+  code: {type: integer, hidden: true, optional: true}
   pin: {type: text, hidden: true}
 steps: [{name: post, type: http, method: POST, url: "${shop.url}/pay", json: "{{inputs}}"}]
 ---
@@ -99,7 +100,8 @@ steps: [{name: post, type: http, method: POST, url: "${shop.url}/pay", json: "{{
   await page.getByLabel("Amount").fill("12345678901234567890.10");
   await page.getByRole("button", { name: "Run", exact: true }).click();
   await expect.poll(() => shop.posted[0]?.body).toBe('{"amount":12345678901234567890.10,"urgent":false,"pin":"secret-pin"}');
-  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("secret-pin");
+  await page.getByLabel("Code").fill("975318642");
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toMatch(/secret-pin|975318642/);
 
   await open("/tools/api/form");
   await page.getByLabel("Path", { exact: true }).fill("/orders/A1");

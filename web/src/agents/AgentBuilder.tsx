@@ -5,9 +5,10 @@ import { Column, Editor } from "@/definition/Editor";
 import { useDraft } from "@/definition/useDraft";
 import { ApprovalField } from "@/forms/ApprovalField";
 import { Fields } from "@/forms/Fields";
-import { useValue } from "@/forms/Form";
+import { useProblems, useValue } from "@/forms/Form";
 import { FormField } from "@/forms/FormField";
 import { buttonClass } from "@/ui/Button";
+import { Notes } from "@/ui/Field";
 import { Section } from "@/ui/Page";
 import { Playground } from "./Playground";
 import { GuardrailsSection, ModelSection, OutputSection, sharedFields, VariablesField } from "./sections";
@@ -49,6 +50,7 @@ function Knowledge() {
     >
       <Uses {...list}>{() => <Fields except={["use"]} common={[]} />}</Uses>
       {knowledge !== undefined && <Fields path={["knowledge"]} except={["use"]} common={["when"]} />}
+      <Notes {...useProblems(["knowledge"], false)} />
     </Section>
   );
 }
@@ -67,6 +69,7 @@ const Build = () => (
       <Knowledge />
       <Section title="Memory" about="What it knows of each end user, across conversations.">
         <Fields path={["memory"]} common={["tools", "inject"]} />
+        <Notes {...useProblems(["memory"], false)} />
       </Section>
       <GuardrailsSection />
       <OutputSection />

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Columns3, Play, Plus, X } from "lucide-react";
 import { useState } from "react";
-import { useCan, useDefaultModel, usePublished } from "@/api/queries";
+import { useCan, useDefaultModel, useMe, usePublished, useSettings } from "@/api/queries";
 import { hasEnded, startRun, useTrace } from "@/api/trace";
 import { Answer } from "@/chat/Answer";
 import { Accounts, Steps } from "@/chat/Debug";
@@ -10,7 +10,7 @@ import { useDraft } from "@/definition/useDraft";
 import { writeYaml } from "@/definition/yaml";
 import { FormField } from "@/forms/FormField";
 import { encodeFile } from "@/lib/files";
-import { asText } from "@/lib/json";
+import { asObject, asText } from "@/lib/json";
 import { useStored } from "@/lib/stored";
 import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
@@ -32,7 +32,10 @@ export function Playground() {
   const { draft, value, source } = useDraft();
   const usual = useDefaultModel();
   const current = asText(value.model) || usual || "";
-  const models = [...new Set([current, ...usePublished("model").map(({ name }) => name)])].filter(Boolean);
+  const { embedding, reranker, speech } = asObject(useSettings().models);
+  const talking = usePublished("model").filter(({ name }) => ![embedding, reranker, speech].includes(name));
+  const models = [...new Set([current, ...talking.map(({ name }) => name)])].filter(Boolean);
+  const user = useMe().name;
   const [stored, setEntries] = useStored<Entry[]>(`playground/${draft.key}`);
   const entries: Entry[] = stored ?? models.slice(0, 2).map((model) => ({ model }));
   const [input = "", setInput] = useStored<string>(`playground/input/${draft.key}`);
@@ -44,6 +47,7 @@ export function Playground() {
       const request = {
         target: `${draft.kind}/${draft.name}`,
         input,
+        user,
         variables: variables.values,
         files: await Promise.all(files.map(encodeFile)),
       };

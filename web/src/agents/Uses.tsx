@@ -70,6 +70,7 @@ export function Uses({ path, kinds, children }: ListProps) {
   const problems = useProblems(path, false);
   const { one, many, list } = kindOf(kinds[0]);
   const nonePublished = usePublished(kinds[0]).length === 0;
+  const { readOnly } = useForm();
   return (
     <div className="space-y-2 empty:hidden" {...marked(path)}>
       {entries.map((entry, i) => (
@@ -82,7 +83,7 @@ export function Uses({ path, kinds, children }: ListProps) {
           {children}
         </Use>
       ))}
-      {entries.length === 0 && nonePublished && (
+      {entries.length === 0 && nonePublished && !readOnly && (
         <p className="text-muted">
           Make a {one} in{" "}
           <Link to={list} className="link">

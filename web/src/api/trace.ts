@@ -58,11 +58,6 @@ class Feed {
     void this.follow();
   }
 
-  /** All tabs share the browser's six connections, so one that is out of sight lets go of its own. */
-  sightChanged() {
-    if (!this.starting) this.interrupt();
-  }
-
   /** Starts the run, and follows it on the same connection: only that one carries an answer whose content is hidden. */
   start(request: Request): Promise<Run> {
     this.starting = true;
@@ -87,6 +82,9 @@ class Feed {
   private async follow() {
     if (this.following || this.starting) return;
     this.following = true;
+    // All tabs share the browser's six connections, so one that is out of sight lets go of its own.
+    const look = () => this.interrupt();
+    document.addEventListener("visibilitychange", look);
     for (let failures = 0; this.listeners.size > 0 && !hasEnded(this.trace.run); ) {
       if (document.hidden) {
         await this.pause(longestSilence);
@@ -105,6 +103,7 @@ class Feed {
       }
       if (!hasEnded(this.trace.run)) await this.pause(this.trace.run?.status === "waiting" ? 2000 : Math.min(100 * 2 ** failures, 3000));
     }
+    document.removeEventListener("visibilitychange", look);
     this.following = false;
   }
 
@@ -172,10 +171,6 @@ class Feed {
 
 const feeds = new Map<string, Feed>();
 const mostFeeds = 50;
-
-document.addEventListener("visibilitychange", () => {
-  for (const feed of feeds.values()) feed.sightChanged();
-});
 
 function feedOf(id: string) {
   const known = feeds.get(id);

@@ -108,10 +108,15 @@ function UnknownField({ path }: { path: Path }) {
   );
 }
 
-type GroupProps = Pick<WidgetProps, "path" | "label" | "hint" | "bare"> & { action?: ReactNode; children?: ReactNode };
+type GroupProps = Pick<WidgetProps, "path" | "label" | "hint" | "bare"> & {
+  /** Shows the problems of what it holds too. */
+  deep?: boolean;
+  action?: ReactNode;
+  children?: ReactNode;
+};
 
 /** The frame of a field that holds others. */
-export function Group({ path, label, hint, bare, action, children }: GroupProps) {
+export function Group({ path, label, hint, bare, deep = false, action, children }: GroupProps) {
   return (
     <fieldset aria-label={label} className="space-y-1.5">
       <div className={cn("flex items-start justify-between gap-2", bare && "justify-end", bare && !action && "hidden")}>
@@ -124,7 +129,7 @@ export function Group({ path, label, hint, bare, action, children }: GroupProps)
         {action}
       </div>
       {children}
-      <Notes {...useProblems(path, false)} />
+      <Notes {...useProblems(path, deep)} />
     </fieldset>
   );
 }

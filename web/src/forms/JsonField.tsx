@@ -4,7 +4,7 @@ import { useStored } from "@/lib/stored";
 import { CodeEditor } from "@/ui/CodeEditor";
 import { Notes } from "@/ui/Field";
 import { Group } from "./Fields";
-import { useForm, useProblems, useValue, type WidgetProps } from "./Form";
+import { useForm, useValue, type WidgetProps } from "./Form";
 
 /** An entry of a list or a map stays while its text is empty. */
 const read = (text: string, entry?: boolean) => (text.trim() === "" && !entry ? undefined : parseJson(text));
@@ -30,10 +30,8 @@ export function JsonField({ schema: _, required, ...group }: WidgetProps & { act
     setTyped({ text: next, left: JSON.stringify(parsed, null, 2) ?? "" });
     set(parsed);
   };
-  const within = useProblems(group.path).error;
-  const own = useProblems(group.path, false).error;
   return (
-    <Group {...group}>
+    <Group {...group} deep>
       <CodeEditor
         label={`${group.label} as JSON`}
         language="json"
@@ -41,7 +39,7 @@ export function JsonField({ schema: _, required, ...group }: WidgetProps & { act
         onChange={useForm().readOnly ? undefined : change}
         className="max-h-96"
       />
-      <Notes error={syntaxError(text, entry) ?? (within === own ? undefined : within)} />
+      <Notes error={syntaxError(text, entry)} />
     </Group>
   );
 }

@@ -112,7 +112,7 @@ function ShapeSelect({ path, label, inputs }: { path: Path; label: string; input
   const shape = shapeOf(asObject(field));
   return (
     <Select aria-label={label} className="w-36" value={shape ?? ""} onChange={({ target }) => set(reshape(field, target.value as Shape))}>
-      {!shape && <option value="">Other (see JSON)</option>}
+      {!shape && <option value="">{field === undefined ? "Anything" : "See JSON"}</option>}
       {Object.keys(shapes).map((name) => (inputs || name !== "Long text") && <option key={name}>{name}</option>)}
     </Select>
   );

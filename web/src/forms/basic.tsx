@@ -77,9 +77,9 @@ export function SeveralField({ schema, required, ...group }: WidgetProps) {
   const chosen = asList(value ?? schema.default);
   const change = (next: typeof chosen) => set(next.length > 0 || required || schema.default ? next : undefined);
   return (
-    <Group {...group}>
+    <Group {...group} deep>
       <div className="flex flex-wrap gap-x-4 gap-y-1.5">
-        {schema.items?.enum?.map((option) => (
+        {[...new Set([...(schema.items?.enum ?? []), ...chosen])].map((option) => (
           <Checkbox
             key={asText(option)}
             label={humanise(asText(option))}

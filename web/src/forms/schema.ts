@@ -6,6 +6,8 @@ export type Schema = {
   type?: string | string[];
   title?: string;
   label?: string;
+  /** A value that is not kept in traces, nor in the browser. */
+  hidden?: boolean;
   description?: string;
   default?: Json;
   const?: Json;

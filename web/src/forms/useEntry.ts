@@ -18,7 +18,11 @@ export function useEntry(id: string, schema: Schema) {
   const onChange = (next: Json | undefined) => {
     const all = asObject(next);
     setTyped(all);
-    setKept(Object.fromEntries(fields.filter(([, field]) => field["x-widget"] !== "password").map(([name]) => [name, all[name]])));
+    setKept(
+      Object.fromEntries(
+        fields.filter(([, field]) => !field.hidden && field["x-widget"] !== "password").map(([name]) => [name, all[name]]),
+      ),
+    );
   };
   return { id, schema, value, onChange };
 }
