@@ -21,7 +21,8 @@ const firstGuess = (name: string, provider?: Schemas["Provider"]): JsonObject =>
   name,
   provider: provider?.name,
   model: provider?.model,
-  base_url: provider?.base_url || undefined,
+  // Where there is a key, the address is only an example, and the key must not be sent to it.
+  base_url: (!provider?.secret && provider?.base_url) || undefined,
 });
 
 /** The shortest way to a working model. Its providers and their fields come from the server. */
@@ -32,7 +33,8 @@ export function ConnectModel({ name, onTested }: { name: string; onTested: (fitn
   const [model, setModel] = useState(firstGuess(name, known[0]));
   const [key, setKey] = useState("");
   const usual = known.find(({ name }) => name === model.provider)?.secret;
-  const stored = useQuery(secretsQuery).data?.some(({ name }) => name === usual);
+  const signsInOtherwise = asText(model).includes("{{secrets.");
+  const stored = useQuery(secretsQuery).data?.some(({ name }) => name === usual) && !signsInOtherwise;
   const test = useMutation({
     mutationFn: () =>
       connect(stored ? { ...model, api_key: `{{secrets.${usual}}}` } : model, { value: key.trim(), name: usual || "MODEL_KEY" }),
