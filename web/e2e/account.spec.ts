@@ -19,6 +19,8 @@ test("a first start goes from the set-up link to a first answer", async ({ page,
 
   await page.getByLabel("Provider").selectOption("Anthropic");
   await expect(page.getByLabel("Model", { exact: true })).toHaveValue(/claude/);
+  await page.getByLabel("Provider").selectOption("Azure");
+  await expect(page.getByLabel("Base URL")).toBeEmpty();
   await page.getByLabel("Provider").selectOption("OpenAI-compatible");
   await page.getByLabel("Base URL").fill(model.url);
   await page.getByLabel("API key").fill("a-wrong-key");

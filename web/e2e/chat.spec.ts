@@ -65,11 +65,11 @@ test("text is never markup, and an answer loads nothing", async ({ page, beadle,
   const other = await serve((request, _, response) => response.end(String(fetched.push(request.url))));
   await beadle.apply("{kind: agent, name: helper, follow_ups: true}");
   const answer = `**Bold** <img src="${other.url}/a"> <b>plain</b>\n\n![chart](${other.url}/b) [run](javascript:void(0)) [docs](${other.url}/c)\n\n| a | b |\n|-|-|\n| 1 | 2 |`;
-  model.script = () => (model.asked.length === 1 ? answer : JSON.stringify({ questions: ["What next?"] }));
+  model.script = () => (model.asked.length === 1 ? answer : "What next?");
   await open("/chat?with=agent/helper");
   await say(page, "<i>hello</i>");
   const chat = page.getByRole("log");
-  await expect(chat.getByRole("button", { name: "What next?" })).toBeVisible();
+  await expect(chat.getByRole("button", { name: "What next?", exact: true })).toBeVisible();
   await expect(chat).toContainText("<i>hello</i>");
   await expect(chat).toContainText("<b>plain</b>");
   await expect(chat.locator("strong")).toHaveText("Bold");

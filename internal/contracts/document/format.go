@@ -108,7 +108,9 @@ func detect(src Source) (Format, error) {
 	}
 	text, _ := decode(head, "")
 	if isBinary(text) {
-		if sniffed == "application/octet-stream" {
+		if sniffed == "application/octet-stream" && slices.Contains([]Format{PDF, DOCX, PPTX, XLSX, XLS, MSG, Image}, named) {
+			return "", fault.New(fault.Invalid, "the file is named as %s, but holds other binary data; it may be damaged, so save it again", named)
+		} else if sniffed == "application/octet-stream" {
 			sniffed = cmp.Or(src.Type, "binary data")
 		}
 		return "", unsupported(OneLine(clean(sniffed[:min(len(sniffed), 100)])))

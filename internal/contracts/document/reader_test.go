@@ -89,6 +89,7 @@ func TestRefusals(t *testing.T) {
 	documenttest.Refuses(t, reader, "none.txt", "", fault.Invalid, "empty")
 	documenttest.Refuses(t, reader, "blank.txt", " \r\n", fault.Invalid, "empty")
 	documenttest.Refuses(t, reader, "program.txt", "\x7FELF\x02\x01\x01\x00\x00\x00\x00\x00\x03\x00>", fault.Invalid, "not supported")
+	documenttest.Refuses(t, reader, "program.pdf", "\x7FELF\x02\x01\x01\x00\x00\x00\x00\x00\x03\x00>", fault.Invalid, "may be damaged")
 	documenttest.Refuses(t, reader, "letter.doc", `{\rtf1 text}`, fault.Invalid, "RTF")
 	documenttest.Refuses(t, reader, "cut.docx", "PK\x03\x04 and no more", fault.Invalid, "damaged")
 	documenttest.Refuses(t, reader, "huge.txt", strings.Repeat("a", document.MaxBytes+1), fault.TooLarge, "100 MiB")

@@ -7,10 +7,11 @@ import (
 
 // The keywords from which forms are made. A validator passes over them.
 const (
-	kindsKeyword   = "x-kinds"
-	widgetKeyword  = "x-widget"
-	commonKeyword  = "x-common"
-	choicesKeyword = "x-choices"
+	kindsKeyword    = "x-kinds"
+	widgetKeyword   = "x-widget"
+	commonKeyword   = "x-common"
+	choicesKeyword  = "x-choices"
+	inheritsKeyword = "x-inherits"
 )
 
 // Reference marks s as the name of a definition. The field that holds it says of which kinds.
@@ -24,7 +25,8 @@ func isReference(s *Schema) bool { return s != nil && s.Extra[kindsKeyword] != n
 // annotate reads three tags. In kinds are the kinds that the field's references may name, the default
 // first. In form are a widget, and "common" for an optional field that most users set. In choices are the
 // values that a form offers, of a field that takes others too.
-func annotate(s *Schema, tag reflect.StructTag) *Schema {
+func annotate(s *Schema, field reflect.StructField) *Schema {
+	tag := field.Tag
 	if kinds, ok := tag.Lookup("kinds"); ok {
 		for _, inner := range append([]*Schema{s, s.Items}, s.AnyOf...) {
 			if isReference(inner) {
@@ -37,6 +39,9 @@ func annotate(s *Schema, tag reflect.StructTag) *Schema {
 			s.Extra = map[string]any{}
 		}
 		s.Extra[keyword] = value
+	}
+	if field.Type == reflect.TypeFor[*bool]() && s.Default == nil { // leaving it out is not the same as false
+		note(inheritsKeyword, true)
 	}
 	if choices, ok := tag.Lookup("choices"); ok {
 		note(choicesKeyword, strings.Split(choices, ","))

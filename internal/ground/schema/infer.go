@@ -59,11 +59,10 @@ func refine(t reflect.Type, s *Schema) *Schema {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			if property := s.Properties[name]; property != nil {
 				property = refine(field.Type, property)
-				tag := field.Tag
 				if len(field.Index) > 1 && isReference(property) { // what a shared reference names is up to the struct that embeds it
-					tag = t.Field(field.Index[0]).Tag + " " + tag
+					field.Tag = t.Field(field.Index[0]).Tag + " " + field.Tag
 				}
-				s.Properties[name] = annotate(tagged(property, tag), tag)
+				s.Properties[name] = annotate(tagged(property, field.Tag), field)
 			}
 		}
 	}

@@ -36,7 +36,8 @@ function Pending({ run }: { run: Run }) {
     staleTime: 0,
   }).data?.items;
   if (pending?.length === 0) return <Notice>This is waiting for a time or an event, and will go on by itself.</Notice>;
-  return pending?.map((approval) => <ApprovalCard key={approval.id} approval={approval} />);
+  // One that moves into another's place is made anew, and so pauses before it can be decided.
+  return pending?.map((approval, i) => <ApprovalCard key={`${i}/${approval.id}`} approval={approval} />);
 }
 
 /** What a run has said or given, with its sources, what it waits for, or why it failed. */

@@ -4,10 +4,9 @@ import { api } from "@/api/client";
 import { useCan } from "@/api/queries";
 import { hasEnded, useTrace } from "@/api/trace";
 import type { Run, Schemas } from "@/api/types";
-import { asText } from "@/lib/json";
-import { FileList } from "@/ui/FilePicker";
 import { Answer } from "./Answer";
 import { Accounts, Steps } from "./Debug";
+import { Question } from "./Question";
 
 export function Suggestions({ questions, onAsk }: { questions: string[]; onAsk: (question: string) => void }) {
   return (
@@ -55,13 +54,9 @@ type Props = {
 export const Turn = memo(function Turn({ run: listed, detail, own, onAsk }: Props) {
   const trace = useTrace(own || detail !== "none" || !hasEnded(listed) || listed.target.startsWith("flow/") ? listed.id : undefined);
   const run = hasEnded(listed) && !hasEnded(trace.run) ? listed : (trace.run ?? listed);
-  const message = asText(listed.input);
   return (
     <article aria-label="Turn" className="space-y-3">
-      <div className="ml-auto flex max-w-[85%] flex-col items-end gap-1.5">
-        {message && <p className="whitespace-pre-wrap rounded-2xl rounded-br-md bg-accent-soft px-3.5 py-2 wrap-anywhere">{message}</p>}
-        <FileList files={listed.files ?? []} />
-      </div>
+      <Question run={listed} />
       {detail !== "none" && <Steps steps={trace.steps} all={detail === "debug"} />}
       <Answer run={run} trace={trace} />
       {detail === "debug" && hasEnded(run) && <Accounts run={run} />}

@@ -1,27 +1,33 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { ArrowUpRight } from "lucide-react";
+import { createContext, use } from "react";
 import { definitionQuery, useDefaultModel, useSettings, versionsQuery } from "@/api/queries";
-import { asList, asObject, asText, isObject, type Json } from "@/lib/json";
-import type { Ref } from "@/lib/names";
+import { asList, asObject, asText, isObject, type Json, type JsonObject } from "@/lib/json";
+import { formatRef, type Ref } from "@/lib/names";
 import { Select } from "@/ui/Input";
 import { pageOf } from "./kinds";
 
 /** The name in an entry of a list such as an agent's tools, which is a name or {use: name}. */
 export const usedName = (entry: Json | undefined) => asText(isObject(entry) ? entry.use : entry);
 
+/** A flow's node, which may replace the model and guardrails of the agent that it uses, and add to its tools. */
+export const UsedBy = createContext<{ ref?: Ref; node: JsonObject }>({ node: {} });
+
 /** The models, tools and guardrails of an agent or a prompt, as rows of a title and names. */
-export function useMakeup(to: Ref): [string, string][] {
+function useMakeup(to: Ref): [string, string][] {
   const found = useQuery(definitionQuery(to)).data;
   const spec = asObject(found?.spec);
   const model = useDefaultModel();
   const guardrails = useSettings().guardrails;
+  const user = use(UsedBy);
+  const node = user.ref && formatRef(user.ref) === formatRef(to) ? user.node : {};
   if (!found || (to.kind !== "agent" && to.kind !== "prompt")) return [];
-  const names = (list: Json[]) => list.map(usedName).filter(Boolean).join(", ") || "none";
+  const names = (list: Json[]) => [...new Set(list.map(usedName))].filter(Boolean).join(", ") || "none";
   return [
-    ["Models", names([spec.model ?? model ?? "", ...asList(spec.fallback)])],
-    ["Tools", names(asList(spec.tools))],
-    ["Guardrails", names(asList(spec.guardrails ?? guardrails))],
+    ["Models", names([node.model ?? spec.model ?? model ?? "", ...asList(spec.fallback)])],
+    ["Tools", names([...asList(spec.tools), ...asList(node.tools)])],
+    ["Guardrails", names(asList(node.guardrails ?? spec.guardrails ?? guardrails))],
   ];
 }
 

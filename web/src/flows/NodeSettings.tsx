@@ -4,6 +4,7 @@ import { useState } from "react";
 import { definitionQuery, useCan } from "@/api/queries";
 import { kindOf } from "@/definition/kinds";
 import NewDefinition from "@/definition/NewDefinition";
+import { UsedBy } from "@/definition/Reference";
 import { useDraft } from "@/definition/useDraft";
 import { Fields } from "@/forms/Fields";
 import { FormContext, useForm, useProblems } from "@/forms/Form";
@@ -55,7 +56,9 @@ export function NodeSettings({ name, only }: { name: string; only?: string[] }) 
   };
   const fields = (
     <FormContext value={{ ...form, set }}>
-      <Fields path={path} schema={type && nodeSchema(type, value, name, used)} except={type ? ["type"] : []} only={only} />
+      <UsedBy value={{ ref, node }}>
+        <Fields path={path} schema={type && nodeSchema(type, value, name, used)} except={type ? ["type"] : []} only={only} />
+      </UsedBy>
     </FormContext>
   );
   if (only) return fields;

@@ -22,7 +22,7 @@ import {
 import { schemaQuery } from "@/api/queries";
 import { asSchema, unionOf } from "@/forms/schema";
 import { humanise } from "@/lib/format";
-import { asText, type JsonObject } from "@/lib/json";
+import { asObject, asText, type JsonObject } from "@/lib/json";
 
 const icons = new Map<string, LucideIcon>(
   Object.entries({
@@ -58,5 +58,8 @@ export function useTypes() {
 /** One line that tells a node from others of its type. */
 export function summaryOf(node: JsonObject) {
   const telling = ["description", "use", "by", "as", "for", "event", "message", "text"].find((key) => node[key]);
-  return [humanise(asText(node.type)), telling && asText(node[telling]).slice(0, 80)].filter(Boolean).join(" · ");
+  const rescuer = asText(asObject(node.on_error).flow); // which has no node to draw a line to
+  return [humanise(asText(node.type)), telling && asText(node[telling]).slice(0, 80), rescuer && `on error, ${rescuer}`]
+    .filter(Boolean)
+    .join(" · ");
 }

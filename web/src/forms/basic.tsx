@@ -23,15 +23,11 @@ export function NumberField({ path, schema, required, ...field }: WidgetProps) {
   );
 }
 
-/** Left out, these follow a model, a persona or a knowledge base, so "no" must be a choice of its own. The schema does not say so. */
-const inherited = /^(temperature|reasoning_effort|images|output_schema|cache|tools|scratchpad|infer_filters|expand|history)$/;
-
 export function FlagField(props: WidgetProps) {
   const { path, schema, required, label, hint } = props;
   const [value, set] = useValue(path);
   const problems = useProblems(path);
-  if (!required && schema.default === undefined && inherited.test(String(path.at(-1))))
-    return <ChoiceField {...props} schema={{ enum: [true, false] }} />;
+  if (schema["x-inherits"]) return <ChoiceField {...props} schema={{ enum: [true, false] }} />;
   const usual = schema.default === true;
   const checked = value === undefined ? usual : value === true;
   return (

@@ -27,6 +27,8 @@ export type Schema = {
   "x-kinds"?: string[];
   "x-widget"?: "text" | "condition" | "credential" | "schema" | "inputs" | "variables" | "hidden" | "password";
   "x-common"?: boolean;
+  /** Left out, this flag follows something else, so "no" is a choice of its own. */
+  "x-inherits"?: boolean;
   /** The values to offer, of a field that takes others too. */
   "x-choices"?: string[];
 };

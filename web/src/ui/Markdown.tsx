@@ -1,66 +1,16 @@
-import { memo, type ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import gfm from "remark-gfm";
+import { lazy, memo, Suspense } from "react";
 import { partsOf } from "./markdownParts";
+import type { MarkdownProps } from "./ParsedMarkdown";
 
-type Node = { type: string; value?: string; url?: string; children?: Node[] };
-
-/** Makes each [1] a link to #source-1. */
-function linkSources(node: Node) {
-  if (node.type === "link") return;
-  node.children = node.children?.flatMap((child): Node[] => {
-    if (child.type !== "text") {
-      linkSources(child);
-      return [child];
-    }
-    return (child.value ?? "").split(/(\[\d{1,4}\])/).map((value, i) => {
-      const text = { type: "text", value };
-      return i % 2 ? { type: "link", url: `#source-${value.slice(1, -1)}`, children: [text] } : text;
-    });
-  });
-}
-
-/** A link shows where it leads, since its words are a model's. */
-function Outside({ href = "", children }: { href?: string; children: ReactNode }) {
-  const url = URL.parse(href);
-  if (!url || !["http:", "https:", "mailto:"].includes(url.protocol)) return children;
-  return (
-    <>
-      <a href={url.href} title={url.href} target="_blank" rel="noreferrer" className="link">
-        {children}
-      </a>
-      {url.host && children !== href && <span className="text-muted text-xs"> ({url.host})</span>}
-    </>
-  );
-}
-
-type Props = {
-  text: string;
-  /** Renders a citation such as [1], or gives nothing to leave it as text. */
-  source?: (number: number) => ReactNode;
-};
-
-const Parsed = memo(function Parsed({ text, source }: Props) {
-  const components: Components = {
-    a: ({ href, children }) => {
-      const number = href?.match(/^#source-(\d+)$/)?.[1];
-      return (number && source?.(Number(number))) || <Outside href={href}>{children}</Outside>;
-    },
-    img: ({ src, alt }) => <Outside href={String(src)}>Image: {alt || "untitled"}</Outside>,
-    input: ({ checked }) => (checked ? "☑" : "☐"),
-  };
-  return (
-    <ReactMarkdown remarkPlugins={[gfm, () => linkSources]} components={components}>
-      {text}
-    </ReactMarkdown>
-  );
-});
+const Parsed = lazy(() => import("./ParsedMarkdown"));
 
 /** A model's answer. HTML in it stays text, and an image is only a link, so that reading an answer sends nothing anywhere. */
-export const Markdown = memo(function Markdown({ text, source }: Props) {
+export const Markdown = memo(function Markdown({ text, source }: MarkdownProps) {
   return (
     <div className="prose">
-      {partsOf(text).map((part, i) => (part.plain ? <p key={i}>{part.text}</p> : <Parsed key={i} text={part.text} source={source} />))}
+      <Suspense fallback={<p>{text}</p>}>
+        {partsOf(text).map((part, i) => (part.plain ? <p key={i}>{part.text}</p> : <Parsed key={i} text={part.text} source={source} />))}
+      </Suspense>
     </div>
   );
 });

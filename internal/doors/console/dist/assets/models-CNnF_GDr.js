@@ -1,0 +1,1 @@
+var e=e=>e.kind===`model`&&e.version>0&&e.type!==`builtin`;export{e as t};
