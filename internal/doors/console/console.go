@@ -13,7 +13,7 @@ import (
 	"beadle/internal/doors/respond"
 )
 
-//go:embed all:dist
+//go:embed dist
 var built embed.FS
 
 const index = "index.html"
