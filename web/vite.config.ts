@@ -13,6 +13,8 @@ export default defineConfig({
     target: ["chrome126", "firefox135", "safari18.4"],
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
+    chunkSizeWarningLimit: 600, // e2e/size.spec.ts holds the limit that matters
+    rolldownOptions: { checks: { moduleLevelDirective: false } }, // libraries have them for React's server and compiler
     license: { fileName: "licenses.txt" },
   },
   server: { proxy: { "/api": "http://127.0.0.1:7400" } },

@@ -1,3 +1,4 @@
+import type { Locator } from "@playwright/test";
 import { expect, look, test } from "./harness";
 
 test("an agent begins from a template, and its draft is tried beside it", async ({ page, model, open }) => {
@@ -57,4 +58,33 @@ test("an output schema is drawn as fields, and models are compared on the draft"
   await expect(page.getByRole("region", { name: "Answer of spare" })).toContainText('"mood": "sad"');
   expect(model.asked[0]?.last).toContain("owner@example.com");
   await look(page, "playground");
+});
+
+test("an agent is made, tried and published by the keyboard alone", async ({ page, beadle, open }) => {
+  async function tabTo(target: Locator, key = "Tab") {
+    await target.waitFor();
+    for (let i = 0; i < 100 && !(await target.evaluate((element) => element === document.activeElement)); i++)
+      await page.keyboard.press(key);
+    await expect(target).toBeFocused();
+  }
+  await open("/agents");
+  await tabTo(page.getByRole("button", { name: "New agent" }));
+  await page.keyboard.press("Enter");
+  await expect(page.getByLabel("Name")).toBeFocused();
+  await page.keyboard.type("typist");
+  await tabTo(page.getByRole("button", { name: "Create", disabled: false }));
+  await page.keyboard.press("Enter");
+  await tabTo(page.getByRole("button", { name: "Insert value" }).first());
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("menuitem").first()).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("textbox", { name: "Instructions" })).toBeFocused();
+  await page.keyboard.type(" matters.");
+  await tabTo(page.getByRole("textbox", { name: "Message" }));
+  await page.keyboard.type("Hello\n");
+  await expect(page.getByRole("log")).toContainText("You said: Hello");
+  await tabTo(page.getByRole("button", { name: "Publish" }), "Shift+Tab");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Version 1 is published.")).toBeVisible();
+  expect(await beadle.call("GET", "/definitions/agent/typist")).toMatchObject({ spec: { instructions: "{{input}} matters." } });
 });
