@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"net/http"
 	"strings"
-
-	"beadle/internal/doors/respond"
 )
 
 //go:embed dist
@@ -28,11 +26,16 @@ func Register(mux *http.ServeMux, at Address) error {
 }
 
 func register(mux *http.ServeMux, at Address, files fs.FS) error {
+	text, err := fs.ReadFile(files, index)
+	if err != nil {
+		return err
+	}
+	first := page{string(text), at}
 	for _, path := range []string{"/{$}", "/p/{project}", "/p/{project}/{page...}", SetupPage, JoinPage} {
-		mux.Handle("GET "+path, page{files, at})
+		mux.Handle("GET "+path, first)
 	}
 	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && name != index && !strings.HasPrefix(entry.Name(), ".") {
+		if err == nil && !entry.IsDir() && name != index {
 			mux.Handle("GET /"+name, newAsset(files, name))
 		}
 		return err
@@ -41,22 +44,17 @@ func register(mux *http.ServeMux, at Address, files fs.FS) error {
 
 // page is the one document, in which the console's router draws every screen.
 type page struct {
-	files fs.FS
-	at    Address
+	text string
+	at   Address
 }
 
 func (p page) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
-	text, err := fs.ReadFile(p.files, index)
-	if err != nil {
-		respond.Fail(http.StatusNotFound, "this binary was built without the console; run `npm run build` in web/, and build it again").Write(w)
-		return
-	}
 	nonce := rand.Text()
 	protect(w.Header(), " 'nonce-"+nonce+"'")
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
 	fill := strings.NewReplacer(`<base href="/"`, `<base href="`+html.EscapeString(p.at.Path)+`/"`, `"NONCE"`, `"`+nonce+`"`)
-	_, _ = io.WriteString(w, fill.Replace(string(text)))
+	_, _ = io.WriteString(w, fill.Replace(p.text))
 }
 
 // protect keeps a document to this server's own files. The nonce is for the styles that editors make as they run.

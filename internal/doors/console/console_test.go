@@ -21,7 +21,7 @@ func serve(t *testing.T, public string) func(path, encoding string) *httptest.Re
 	mux := http.NewServeMux()
 	if err := register(mux, at, fstest.MapFS{
 		"index.html":    {Data: []byte(`<base href="/" /><meta name="csp-nonce" content="NONCE" />`)},
-		"assets/a-1.js": {Data: []byte(script)}, "icon.svg": {Data: []byte("<svg/>")}, ".keep": {},
+		"assets/a-1.js": {Data: []byte(script)}, "icon.svg": {Data: []byte("<svg/>")},
 	}); err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +53,7 @@ func TestEveryPageIsTheDocumentWithAFreshNonce(t *testing.T) {
 			}
 		}
 	}
-	for _, path := range []string{"/index.html", "/.keep", "/assets/", "/assets/gone.js", "/teams/", "/other"} {
+	for _, path := range []string{"/index.html", "/assets/", "/assets/gone.js", "/teams/", "/other"} {
 		if w := get(path, ""); w.Code != http.StatusNotFound {
 			t.Errorf("%s answered %d", path, w.Code)
 		}
