@@ -68,7 +68,7 @@ var Providers = []Provider{
 	{"openai", "gpt-5.4-mini", "", "OPENAI_API_KEY"},
 	{"anthropic", "claude-haiku-4-5", "", "ANTHROPIC_API_KEY"},
 	{"gemini", "gemini-flash-latest", "", "GEMINI_API_KEY"},
-	{"azure", "gpt-5-mini", "https://your-resource.openai.azure.com", "AZURE_OPENAI_API_KEY"},
+	{"azure", "gpt-5-mini", "https://your-resource.openai.azure.example", "AZURE_OPENAI_API_KEY"},
 	{"vertex", "gemini-2.5-flash", "", "VERTEX_API_KEY"},
 	{"bedrock", "us.amazon.nova-lite-v1:0", "", "AWS_BEARER_TOKEN_BEDROCK"},
 }
