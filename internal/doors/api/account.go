@@ -36,11 +36,11 @@ func (s *Server) accountRoutes() {
 	handle(s, call{"POST /sessions", "signIn", "Sign in by password", anyone},
 		func(ctx context.Context, _ auth.Caller, in *fromBrowser[SignIn]) (*reply[auth.Session], error) {
 			session, err := s.People.SignIn(ctx, in.Body.Email, in.Body.Password)
-			return s.signedIn(in.Browser, session, err)
+			return s.signedIn(in.Exchange, session, err)
 		})
 
 	handle(s, call{"DELETE /sessions/current", "signOut", "Sign out", anyCaller},
-		func(ctx context.Context, by auth.Caller, in *struct{ Browser }) (*nothing, error) {
+		func(ctx context.Context, by auth.Caller, in *struct{ Exchange }) (*nothing, error) {
 			err := s.People.SignOut(ctx, by)
 			if err == nil && console.Calls(in.r) {
 				s.Cookie.Set(in.w, in.r, "", time.Time{})
@@ -51,7 +51,7 @@ func (s *Server) accountRoutes() {
 	handle(s, call{"POST /sign-up", "signUp", "Accept an invitation by making an account", anyone},
 		func(ctx context.Context, _ auth.Caller, in *fromBrowser[SignUp]) (*reply[auth.Session], error) {
 			session, err := s.People.SignUp(ctx, in.Body.Invitation, in.Body.Name, in.Body.Password)
-			return s.signedIn(in.Browser, session, err)
+			return s.signedIn(in.Exchange, session, err)
 		})
 
 	// The token goes in a body, since proxies log paths.

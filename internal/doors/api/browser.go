@@ -11,21 +11,21 @@ import (
 	"beadle/internal/ground/fault"
 )
 
-// Browser is the part of a call's input that gives its handler the exchange itself, for cookies and links.
-type Browser struct {
+// Exchange is the part of a call's input that gives its handler the request and response themselves.
+type Exchange struct {
 	r *http.Request
 	w http.ResponseWriter
 }
 
 // Resolve implements [huma.Resolver].
-func (b *Browser) Resolve(ctx huma.Context) []error {
+func (b *Exchange) Resolve(ctx huma.Context) []error {
 	b.r, b.w = humago.Unwrap(ctx)
 	return nil
 }
 
 // fromBrowser is the input of a call that has only a body, and whose answer depends on who sent it.
 type fromBrowser[T any] struct {
-	Browser
+	Exchange
 	Body T
 }
 
@@ -48,7 +48,7 @@ func (s *Server) credentials(r *http.Request, needed bool) (string, error) {
 }
 
 // signedIn answers with a new session. The console gets its token as a cookie, out of any script's reach.
-func (s *Server) signedIn(b Browser, session auth.Session, err error) (*reply[auth.Session], error) {
+func (s *Server) signedIn(b Exchange, session auth.Session, err error) (*reply[auth.Session], error) {
 	if err == nil && console.Calls(b.r) {
 		s.Cookie.Set(b.w, b.r, session.Token, session.Expires)
 		session.Token = ""

@@ -12,23 +12,13 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"beadle/internal/doors/respond"
 	"beadle/internal/ground/fault"
 )
 
 // LargeBody is part of a call whose body is read as it comes, since it may be large.
-type LargeBody struct {
-	r *http.Request
-	w http.ResponseWriter
-}
-
-// Resolve implements [huma.Resolver].
-func (b *LargeBody) Resolve(ctx huma.Context) []error {
-	b.r, b.w = humago.Unwrap(ctx)
-	return nil
-}
+type LargeBody struct{ Exchange }
 
 // receive hands the body to the reader of its type. Their errors are the caller's fault.
 func (b *LargeBody) receive(asForm func(*multipart.Reader) error, asJSON func(io.Reader) error) (err error) {

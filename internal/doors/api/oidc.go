@@ -31,12 +31,12 @@ var (
 func inConsole(page string) bool { return consolePage.MatchString(page) && !upward.MatchString(page) }
 
 type toProvider struct {
-	Browser
+	Exchange
 	Return string `query:"return" maxLength:"2000" doc:"A page of the console, such as /p/default. The sign-in then ends there, with a cookie."`
 }
 
 type fromProvider struct {
-	Browser
+	Exchange
 	State string `query:"state"`
 	Code  string `query:"code"`
 	Error string `query:"error"`

@@ -30,6 +30,6 @@ func (s *Server) setupRoutes() {
 	handle(s, call{"POST /setup", "setUp", "Make the first user, who owns the project default, and sign in", anyone},
 		func(ctx context.Context, _ auth.Caller, in *fromBrowser[SetupRequest]) (*reply[auth.Session], error) {
 			session, err := s.Setup.Finish(ctx, in.Body.Token, in.Body.Email, in.Body.Name, in.Body.Password)
-			return s.signedIn(in.Browser, session, err)
+			return s.signedIn(in.Exchange, session, err)
 		})
 }

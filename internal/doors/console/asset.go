@@ -1,16 +1,15 @@
 package console
 
 import (
-	"bytes"
-	"compress/gzip"
 	"io/fs"
 	"mime"
 	"net/http"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+
+	"beadle/internal/doors/respond"
 )
 
 // asset is one built file.
@@ -24,18 +23,12 @@ type asset struct {
 func newAsset(files fs.FS, name string) asset {
 	return asset{files, name, sync.OnceValue(func() []byte {
 		plain, _ := fs.ReadFile(files, name) // it is embedded, and was just listed
-		var out bytes.Buffer
-		zip := gzip.NewWriter(&out)
-		_, _ = zip.Write(plain)
-		if _ = zip.Close(); out.Len() >= len(plain) {
-			return nil
+		if zipped := respond.Gzip(plain); len(zipped) < len(plain) {
+			return zipped
 		}
-		return bytes.Clone(out.Bytes())
+		return nil
 	})}
 }
-
-// takesGzip matches an Accept-Encoding that names gzip with a weight above zero.
-var takesGzip = regexp.MustCompile(`(?i)\bgzip\s*(,|$|;\s*q=(1|0\.0*[1-9]))`)
 
 func (a asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h := w.Header()
@@ -46,7 +39,7 @@ func (a asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
 	contentType := mime.TypeByExtension(path.Ext(a.name))
-	if contentType == "" || !takesGzip.MatchString(r.Header.Get("Accept-Encoding")) || a.zipped() == nil {
+	if contentType == "" || !respond.TakesGzip(r.Header.Get("Accept-Encoding")) || a.zipped() == nil {
 		http.ServeFileFS(w, r, a.files, a.name)
 		return
 	}

@@ -2,7 +2,7 @@ import { createParser } from "eventsource-parser";
 import { useCallback, useSyncExternalStore } from "react";
 import { parseJson } from "@/lib/json";
 import { randomId } from "@/lib/names";
-import { ApiError, apiUrl, hasStatus, send, unreachable } from "./client";
+import { ApiError, api, apiUrl, hasStatus, send, unreachable } from "./client";
 import { refresh } from "./queries";
 import type { Run, RunRequest, Schemas, Step } from "./types";
 
@@ -195,3 +195,5 @@ export function startRun(request: RunRequest, key = randomId()): Promise<Run> {
 
 /** Tells those who watch a run that it has been set going again. */
 export const wakeRun = (id: string) => feeds.get(id)?.wake();
+
+export const cancelRun = (id: string) => api.post("/runs/{id}/cancel", { params: { path: { id } } }).then(() => wakeRun(id));

@@ -2,7 +2,7 @@ import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useCan } from "@/api/queries";
 import type { Schemas } from "@/api/types";
-import { formatTime, humanise } from "@/lib/format";
+import { formatActor, formatTime, humanise } from "@/lib/format";
 import { Notice } from "@/ui/Notice";
 import { Decide } from "./Decide";
 import { isResend } from "./doubt";
@@ -25,7 +25,7 @@ function Outcome({ approval: { status, decided_by, decided, note, edited_argumen
       {edited_arguments != null && <Arguments label={form ? "Filled in" : "Edited to"} value={edited_arguments} />}
       <Notice tone={status === "approved" ? "good" : "plain"}>
         {what}
-        {decided_by && (status === "approved" || status === "denied") && ` by ${decided_by.replace(/^user\//, "")}`}
+        {decided_by && (status === "approved" || status === "denied") && ` by ${formatActor(decided_by)}`}
         {decided && ` on ${formatTime(decided)}`}.{note && `\nNote: ${note}`}
       </Notice>
     </>

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { api } from "@/api/client";
 import { useCan } from "@/api/queries";
-import { hasEnded, startRun, useTrace, wakeRun } from "@/api/trace";
+import { cancelRun, hasEnded, startRun, useTrace } from "@/api/trace";
 import type { Run, RunRequest } from "@/api/types";
 import { usePaged } from "@/api/usePaged";
 import { encodeFile } from "@/lib/files";
@@ -74,7 +74,7 @@ export function Chat({ thread, request, detail = "none", uploads = true, empty, 
     onRun?.(run);
   };
   const ask = (text: string) => void send({ text, key: randomId(), files: [] }).catch(toast);
-  const stop = (id: string) => api.post("/runs/{id}/cancel", { params: { path: { id } } }).then(() => wakeRun(id), toast);
+  const stop = (id: string) => cancelRun(id).catch(toast);
   const mayStop = useCan("run") && running;
 
   return (

@@ -4,7 +4,7 @@ import { useCan, useMe } from "@/api/queries";
 import type { Run } from "@/api/types";
 import { ProblemList } from "@/definition/Problems";
 import { useTemplates } from "@/definition/Templates";
-import { draftRequest, useDraft } from "@/definition/useDraft";
+import { hasErrors, testRequest, useDraft } from "@/definition/useDraft";
 import { getAt } from "@/lib/json";
 import { randomId } from "@/lib/names";
 import { useStored } from "@/lib/stored";
@@ -28,11 +28,8 @@ export function TestChat({ onRun }: { onRun?: (run: Run) => void }) {
     if (!thread) setThread(randomId());
   }, [thread, setThread]);
 
-  // A builder's runs always record the details, so that Debug can be turned on after the answer.
   const request = () => ({
-    ...draftRequest(draft),
-    ...(!builds && { source: undefined }),
-    debug: builds,
+    ...testRequest(draft, builds),
     user,
     variables: variables.values,
   });
@@ -51,7 +48,7 @@ export function TestChat({ onRun }: { onRun?: (run: Run) => void }) {
           <IconButton icon={RotateCcw} label="New conversation" onClick={() => setThread(randomId())} />
         </div>
         {variables.fields}
-        {problems.some((problem) => !problem.warning) && (
+        {hasErrors(problems) && (
           <div className="space-y-1 py-2 text-xs">
             <p className="font-medium">Fix this before you test:</p>
             <ProblemList />

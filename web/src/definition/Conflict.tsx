@@ -1,5 +1,6 @@
 import { applyPatch, structuredPatch } from "diff";
 import { useState } from "react";
+import { formatActor } from "@/lib/format";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Notice } from "@/ui/Notice";
@@ -25,7 +26,7 @@ export function ConflictNotice() {
   const [dismissed, setDismissed] = useState<Conflict>();
   if (!conflict && !stale) return null;
   const what = conflict?.author
-    ? `${conflict.author.replace("user/", "")} changed this draft too.`
+    ? `${formatActor(conflict.author)} changed this draft too.`
     : `Version ${published?.version} was published after this draft began.`;
   const review = (
     <Button small onClick={() => (conflict ? setDismissed(undefined) : draft.review().catch(toast))}>

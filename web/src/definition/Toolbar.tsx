@@ -12,7 +12,7 @@ import { toast } from "@/ui/toast";
 import { kindOf } from "./kinds";
 import NewDefinition from "./NewDefinition";
 import { ProblemsMenu } from "./Problems";
-import { useDraft } from "./useDraft";
+import { hasErrors, useDraft } from "./useDraft";
 
 const savings = { saved: "Saved", saving: "Saving…", offline: "Offline: kept in this browser", refused: "Not saved" };
 
@@ -32,7 +32,7 @@ export function Toolbar({ actions }: { actions?: ReactNode }) {
     await navigate({ to: kind.list });
     await refresh("definitions");
   };
-  const broken = saving === "saved" && problems.some((problem) => !problem.warning);
+  const broken = saving === "saved" && hasErrors(problems);
   return (
     <header className="flex flex-wrap items-center gap-x-3 gap-y-1 px-4 pt-3">
       <div className="flex min-w-0 flex-1 basis-64 items-center gap-2">

@@ -4,6 +4,7 @@ import { History } from "lucide-react";
 import { useState } from "react";
 import { definitionQuery, versionsQuery } from "@/api/queries";
 import { useForm } from "@/forms/Form";
+import { formatActor } from "@/lib/format";
 import { parseRef } from "@/lib/names";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
@@ -44,7 +45,7 @@ export function Versions() {
                 <button key={version} type="button" className={row} aria-pressed={shown === version} onClick={() => setPicked(version)}>
                   <div className="font-medium">Version {version}</div>
                   <div className="truncate text-muted text-xs">
-                    <Time at={created} /> by {author.replace("user/", "")}
+                    <Time at={created} /> by {formatActor(author)}
                   </div>
                 </button>
               ))

@@ -1,8 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { useEffect, useRef } from "react";
-import { api } from "@/api/client";
 import { useCan } from "@/api/queries";
-import { hasEnded, type Trace, wakeRun } from "@/api/trace";
+import { cancelRun, hasEnded, type Trace } from "@/api/trace";
 import { Answer } from "@/chat/Answer";
 import { Status } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
@@ -16,7 +15,7 @@ export function Outcome({ trace, onClear }: { trace: Trace; onClear: () => void 
   useEffect(() => void (run?.status && section.current?.scrollIntoView({ block: "nearest" })), [run?.status]);
   if (!run) return null;
   const { id } = run;
-  const stop = () => api.post("/runs/{id}/cancel", { params: { path: { id } } }).then(() => wakeRun(id), toast);
+  const stop = () => cancelRun(id).catch(toast);
   return (
     <section ref={section} aria-label="Result" className="space-y-2 border-t pt-4">
       <div className="flex items-center gap-2">

@@ -6,7 +6,7 @@ import { startRun } from "@/api/trace";
 import type { RunRequest } from "@/api/types";
 import { useVariables } from "@/chat/Variables";
 import { ProblemList } from "@/definition/Problems";
-import { draftRequest, useDraft } from "@/definition/useDraft";
+import { hasErrors, testRequest, useDraft } from "@/definition/useDraft";
 import { Fields } from "@/forms/Fields";
 import { Form } from "@/forms/Form";
 import { Insertables } from "@/forms/Insert";
@@ -41,12 +41,12 @@ export function TestForm({ node, given, onChange, files, onFiles, onRun, childre
   const builds = useCan("build");
   const start = useMutation({
     async mutationFn() {
-      const request = { ...draftRequest(draft), ...(!builds && { source: undefined }), debug: builds, node, variables: variables.values };
+      const request = { ...testRequest(draft, builds), node, variables: variables.values };
       onRun((await startRun({ ...request, ...(given as Partial<RunRequest>), files: await Promise.all(files.map(encodeFile)) })).id);
     },
   });
   const schema: Schema = { type: "object", properties: { input, metadata, ...(node && { sample }) } };
-  const broken = builds && saving === "saved" && problems.some((problem) => !problem.warning);
+  const broken = builds && saving === "saved" && hasErrors(problems);
   return (
     <div className="space-y-3">
       <Insertables value={noValues}>

@@ -47,3 +47,6 @@ export function humanise(name: string) {
     .replace(/[a-z]+/g, (word) => spellings.find((spelling) => spelling.toLowerCase() === word) ?? word);
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
+
+/** Who did something: a person by their email, and a key or the server as it is named. */
+export const formatActor = (actor: string) => actor.replace(/^user\//, "");

@@ -2,7 +2,7 @@ import { ScrollText } from "lucide-react";
 import { api } from "@/api/client";
 import type { Schemas } from "@/api/types";
 import { usePaged } from "@/api/usePaged";
-import { formatTime } from "@/lib/format";
+import { formatActor, formatTime } from "@/lib/format";
 import { Empty } from "@/ui/Page";
 import { Pages } from "@/ui/Pages";
 import { type Column, Table } from "@/ui/Table";
@@ -10,7 +10,7 @@ import { Frame } from "./Frame";
 
 type Entry = Schemas["Entry"];
 
-const actorOf = ({ actor }: Entry) => actor.replace(/^user\//, "");
+const actorOf = ({ actor }: Entry) => formatActor(actor);
 
 const What = ({ entry }: { entry: Entry }) => (
   <div className="wrap-anywhere">

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { secretsQuery, useCan } from "@/api/queries";
 import { Column } from "@/definition/Editor";
-import { useDraft } from "@/definition/useDraft";
+import { hasErrors, useDraft } from "@/definition/useDraft";
 import { Fields } from "@/forms/Fields";
 import { FormField } from "@/forms/FormField";
 import { Insertables } from "@/forms/Insert";
@@ -43,7 +43,7 @@ export function Build() {
               common={stepped ? ["output"] : undefined}
             />
           </Section>
-          {problems.every((problem) => problem.warning) && <Effect effect={tool?.effect} />}
+          {!hasErrors(problems) && <Effect effect={tool?.effect} />}
         </Column>
       </OnRename>
     </Insertables>

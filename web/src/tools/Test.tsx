@@ -6,7 +6,7 @@ import type { Step } from "@/api/types";
 import { Answer } from "@/chat/Answer";
 import { Accounts } from "@/chat/Debug";
 import { ProblemList } from "@/definition/Problems";
-import { draftRequest, useDraft } from "@/definition/useDraft";
+import { draftRequest, hasErrors, useDraft } from "@/definition/useDraft";
 import { elapsed, formatDuration, plural } from "@/lib/format";
 import { Status } from "@/ui/Badge";
 import { Code } from "@/ui/Code";
@@ -50,7 +50,7 @@ export function Test() {
   const { draft, value, tool, problems } = useDraft();
   const { trace, began } = useLastTest();
   const [confirm, setConfirm] = useState(false);
-  const broken = problems.some((problem) => !problem.warning);
+  const broken = hasErrors(problems);
   const changes = !broken && tool?.effect?.changes_data;
   // Those whose names begin with a colon are the engine's own records.
   const steps = trace.steps.filter((step) => stepPath(step).length > 0 && !step.path.includes("/:"));

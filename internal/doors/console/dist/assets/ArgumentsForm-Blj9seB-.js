@@ -1,1 +1,0 @@
-import{l as e,t}from"./Fields-tXfsjdEN.js";import{s as n}from"./CredentialField-DggDzwQI.js";import{xr as r}from"./index-B16BGOR2.js";var i=r();function a(r){let a=Object.keys(r.schema.properties??{});return i.jsx(n,{...r,children:a.length>0?i.jsx(t,{common:a}):i.jsx(e,{path:[],schema:r.schema,label:`Edited arguments`})})}export{a as default};

@@ -1,1 +1,0 @@
-import{n}from"./DefinitionList-DjlxEe4V.js";import{xr as t}from"./index-B16BGOR2.js";var e=t();function r(){return e.jsx(n,{kind:`flow`})}export{r as default};

@@ -1,1 +1,0 @@
-import{$n as e,Qt as o,ht as n,in as r,qn as i,xr as a}from"./index-B16BGOR2.js";import{t}from"./models-CNnF_GDr.js";var s=a();function c(){let a=r(`build`),c=r(`admin`);return s.jsx(n,{query:e(o),children:e=>{let o=e.some(t),n=e.every(e=>e.kind===`model`||e.kind===`settings`);return s.jsx(i,{to:(o?a&&n:c)?`/start`:a?`/agents`:`/chat`,replace:!0})}})}export{c as default};

@@ -1,1 +1,0 @@
-import{fn as e,gn as t,xr as n}from"./index-B16BGOR2.js";var r=n(),i=({at:n})=>r.jsx(`time`,{dateTime:n,title:t(n),className:`whitespace-nowrap`,children:e(n)});export{i as t};
