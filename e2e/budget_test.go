@@ -213,3 +213,50 @@ func TestToolsStopWhenTheAgentCouldNotReportThem(t *testing.T) {
 	failed(t, w.Run(say("order A1")), "the next model call needs about")
 	equal(t, "visits", len(w.shop.Visits()), 0)
 }
+
+func TestABudgetHoldsWhereverItsOwnerWorks(t *testing.T) {
+	onEach(t, func(t *testing.T, db apptest.Database) {
+		model, node := newGreedy(t, 1000), apptest.Start(t, db)
+		passer := apptest.NewModel(t, apptest.Replies(reply{Calls: []call{{Name: "hand_over", Arguments: `{"agent": "support"}`}}}))
+		node.Apply(model.define("budget: {daily_user_tokens: 100}") + "\n---\n" + scripted("boss", apptest.NewModel(t, relay)) + scripted("passer", passer) + `
+{kind: agent, name: boss, model: boss, tools: [agent/support]}
+---
+{kind: agent, name: passer, model: passer, handoffs: [support]}
+---
+{kind: flow, name: node, nodes: {a: {type: agent, use: support}}, edges: [{from: start, to: a}, {from: a, to: end}]}
+---
+{kind: agent, name: free, model: main, base_instructions: 0}
+---
+{kind: flow, name: inner, budget: {daily_user_tokens: 100}, nodes: {a: {type: agent, use: free}}, edges: [{from: start, to: a}, {from: a, to: end}]}
+---
+{kind: flow, name: outer, nodes: {f: {type: flow, use: inner}}, edges: [{from: start, to: f}, {from: f, to: end}]}`)
+		for target, owner := range map[string]string{
+			"agent/boss": "agent/support", "agent/passer": "agent/support", "flow/node": "agent/support", "flow/outer": "flow/inner",
+		} {
+			ask := withField(from(target), "target", target)
+			equal(t, "the first run of "+target, node.Run(ask).Status, "done")
+			equal(t, "its max_tokens are within the budget", model.limit.Load() < 100, true)
+			failed(t, node.Run(ask), owner+"'s budget.daily_user_tokens is 100 tokens")
+
+			answered(t, node.Run(withField(from("first to "+owner+" "+target), "target", owner)), "ok")
+			failed(t, node.Run(withField(ask, "user", "first to "+owner+" "+target)), "daily_user_tokens")
+		}
+	})
+}
+
+func TestAnInnerCapCountsEachUseAloneAndAcrossAWait(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apptest.SQLite(t), apptest.Clerk, "budget: {run_tokens: 2000}")
+	w.Apply(`{kind: flow, name: each, nodes: {s: {type: split, by: words, size: 2}, a: {type: agent, use: support}, m: {type: merge}},
+ edges: [{from: start, to: s}, {from: s, to: a}, {from: a, to: m}, {from: m, to: end}]}`)
+	run := w.Run(object{"target": "flow/each", "input": strings.Repeat("order A1\n", 20)})
+	equal(t, "the tokens of twenty uses", []any{run.Status, run.Usage.Input}, []any{"done", 40 * apptest.InputTokens})
+
+	w = newWorld(t, apptest.SQLite(t), apptest.Replies(reply{Calls: []call{{Name: "order_status", Arguments: `{"order": "A1"}`}}}))
+	w.Apply(offering("{use: order_status, approval: ask}") + "max_steps: 100\nbudget: {run_tokens: 2000}")
+	_, ask := withBoss(t, w)
+	for run = w.Run(ask("go")); run.Status == "waiting"; {
+		run = w.Approve(w.Asked(run))
+	}
+	failed(t, run, "agent/support's budget.run_tokens is 2000 tokens")
+}

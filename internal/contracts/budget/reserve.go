@@ -62,7 +62,7 @@ type Grant struct {
 
 	ledger *ledger
 	scope  run.Scope
-	held   [2]int64 // by cap
+	held   []int64 // by cap
 	day    int64
 }
 
@@ -76,7 +76,7 @@ func Reserve(ctx context.Context, s run.Scope, ask Ask) (*Grant, error) {
 	if ask.Cost == nil && l.needsPrice != "" {
 		return nil, run.Fatal(fmt.Errorf("model %s has no price, so %s cannot be held; give the model a price", ask.Model, l.needsPrice))
 	}
-	g := &Grant{ledger: l, scope: s}
+	g := &Grant{ledger: l, scope: s, held: make([]int64, len(l.caps))}
 	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
 		err := g.reserveInRun(ask)
 		if err == nil && l.daily != nil {
@@ -111,19 +111,19 @@ func (g *Grant) reserveInRun(ask Ask) (err error) {
 	defer l.mu.Unlock()
 	// While a run is far from its caps, the provider is sent no limit that the user did not set.
 	unlimited := ask.Output == 0 && l.daily == nil
-	for _, c := range l.caps() {
+	for _, c := range l.caps {
 		unlimited = unlimited && ask.hold(c.limit, anyOutput) <= c.most-c.spent
 	}
 	output := cmp.Or(ask.Output, clampedOutput)
 	if unlimited {
 		output = anyOutput
 	}
-	for _, c := range l.caps() {
+	for _, c := range l.caps {
 		if output, err = l.allow(c.limit, ask, c.spent, c.held, output); err != nil {
 			return err
 		}
 	}
-	for i, c := range l.caps() {
+	for i, c := range l.caps {
 		g.held[i] = ask.hold(c.limit, output)
 		c.held += g.held[i]
 	}
@@ -137,7 +137,7 @@ func (g *Grant) release(used run.Usage) {
 	l := g.ledger
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for i, c := range l.caps() {
+	for i, c := range l.caps {
 		c.held, c.spent = c.held-g.held[i], c.spent+c.of(used)
 	}
 }

@@ -113,8 +113,13 @@ func (x *execution) noteBegun() {
 	}
 }
 
-// within returns the latest attempts at and below a path, oldest first. Few runs ask, so the index is made then.
+// within returns the latest attempts at and below a path, oldest first.
 func (x *execution) within(top string) []*Step {
+	return slices.DeleteFunc(slices.Clone(x.attempts(top)), func(step *Step) bool { return x.journal[step.Path] != step })
+}
+
+// attempts returns all those at and below a path, oldest first. Few runs ask, so the index is made then.
+func (x *execution) attempts(top string) []*Step {
 	if x.below == nil {
 		x.below = map[string][]*Step{}
 	}
@@ -130,7 +135,7 @@ func (x *execution) within(top string) []*Step {
 		}
 		x.below[""] = append(x.below[""], step)
 	}
-	return slices.DeleteFunc(slices.Clone(x.below[top]), func(step *Step) bool { return x.journal[step.Path] != step })
+	return x.below[top]
 }
 
 func (x *execution) recorded(path string) *Step {

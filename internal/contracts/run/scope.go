@@ -66,11 +66,17 @@ func (s Scope) Catalog() *definition.Catalog { return s.x.catalog }
 // Target is the definition that the run was started on.
 func (s Scope) Target() *definition.Definition { return s.x.target }
 
-// Usage is what the run's recorded steps have consumed.
-func (s Scope) Usage() Usage {
+// Usage is what the recorded steps at and below this scope have consumed, in all their attempts.
+func (s Scope) Usage() (used Usage) {
 	s.x.mu.Lock()
 	defer s.x.mu.Unlock()
-	return s.x.usage
+	if s.path == "" {
+		return s.x.usage
+	}
+	for _, step := range s.x.attempts(s.path) {
+		used.add(step.Usage)
+	}
+	return used
 }
 
 // Outside reports whether outside content has entered the run or its thread. A replay may see the

@@ -10,7 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"beadle/internal/contracts/guardrail"
-	"beadle/internal/contracts/project"
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
@@ -51,9 +50,6 @@ func (a *Spec) checkSuccessor(c *definition.Check, catalog *definition.Catalog, 
 	}
 	if a.OutputSchema != nil && (other.OutputSchema == nil || !schema.Equal(a.OutputSchema, other.OutputSchema)) {
 		c.Errorf("%s would answer in its place, so it needs the same output_schema", ref.Name)
-	}
-	if other.Budget != (project.Limits{}) {
-		c.Warnf("%s's budget does not hold after a handover; that of the agent which a run is sent to does", ref.Name)
 	}
 }
 

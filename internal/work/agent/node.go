@@ -8,7 +8,6 @@ import (
 
 	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
-	"beadle/internal/contracts/project"
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
@@ -85,9 +84,6 @@ func (n *Node) checkWithAgent(c *definition.Check, catalog *definition.Catalog) 
 	_, spec, err := definition.Resolve[*Spec](catalog, n.Use)
 	if err != nil {
 		return
-	}
-	if spec.Budget != (project.Limits{}) {
-		c.At("use").Warnf("%s's budget does not hold in a flow; the flow's does", n.Use.Name)
 	}
 	spec = n.over(spec)
 	var names, routed []string

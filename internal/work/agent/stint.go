@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"beadle/internal/contracts/budget"
 	"beadle/internal/contracts/guardrail"
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"
@@ -53,6 +54,7 @@ func (t *turn) begin(ctx context.Context, s run.Scope, def *definition.Definitio
 			return nil, err
 		}
 	}
+	budget.Under(s, def)
 	a.recalls, a.limit = a.Memory.over(a.persona.Memory), a.MaxResult
 	a.needs = a.reads.and(a.persona.reads)
 	if a.scope, err = a.Enter(s, def); err != nil {

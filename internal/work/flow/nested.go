@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"beadle/internal/contracts/budget"
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
@@ -31,6 +32,7 @@ func (w walk) into(s run.Scope, ref definition.Ref, in message) (_ run.Scope, _ 
 	} else if f.body == nil {
 		return s, w, fmt.Errorf("%s was published under a release that read it differently; publish it again", def)
 	}
+	budget.Under(s, def)
 	outer := w.memory
 	inner := walk{Spec: f, def: def, history: w.history, interim: w.interim, spent: w.spent, halt: w.halt, memory: sync.OnceValue(func() *memory {
 		m := *outer()
