@@ -112,7 +112,9 @@ func TestSourceStaysOutOfRealThreads(t *testing.T) {
 		w.Run(draft)
 		w.Run(draft)
 		equal(t, "the messages of a test's own thread", len(w.model.Last().Said("user")), 2)
+		w.Do("POST /api/v1/runs", withField(asUser("Was it refunded?"), "thread", "own")).Refused(http.StatusConflict, "is a test's")
 
+		db.Script(t, "UPDATE runs SET test = FALSE WHERE thread = 'own' AND later") // as an earlier release could leave it
 		w.Run(withField(asUser("This is real"), "thread", "own"))
 		w.Do("POST /api/v1/runs", draft).Refused(http.StatusConflict, "not a test's")
 	})

@@ -28,6 +28,24 @@ func (x *execution) joinThread(ctx context.Context, tx db.Tx) error {
 		err = x.checkQueue(ctx, tx)
 	}
 	x.outside, x.hasTurns, row.Later = thread.Outside, thread.Position > 0, thread.FirstRun != row.ID
+	if err == nil && row.Later && !row.Test {
+		err = checkRealThread(ctx, tx, row, thread.FirstRun)
+	}
+	return err
+}
+
+// checkRealThread is the converse of checkTestThread.
+func checkRealThread(ctx context.Context, tx db.Tx, row *query.Run, firstRun string) error {
+	test, err := tx.IsTestRun(ctx, firstRun)
+	if db.Missing(err) || err == nil && !test {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	n, err := tx.CountRealRuns(ctx, row.Project, row.Thread) // an earlier release may have let some in
+	if err == nil && n == 0 {
+		err = fault.New(fault.Conflict, "thread %q is a test's, whose changes were simulated, so a real run cannot join it; pick a new thread", row.Thread)
+	}
 	return err
 }
 

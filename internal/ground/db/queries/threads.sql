@@ -52,3 +52,6 @@ SELECT (SELECT COUNT(*) FROM threads t JOIN runs r ON r.id = t.first_run WHERE t
 
 -- name: CountQueued :one
 SELECT COUNT(*) FROM runs WHERE project = $1 AND thread = $2 AND status = 'queued';
+
+-- name: IsTestRun :one
+SELECT test FROM runs WHERE id = $1;

@@ -182,6 +182,17 @@ func (q *Queries) HoldThread(ctx context.Context, arg HoldThreadParams) (HoldThr
 	return i, err
 }
 
+const isTestRun = `-- name: IsTestRun :one
+SELECT test FROM runs WHERE id = $1
+`
+
+func (q *Queries) IsTestRun(ctx context.Context, id string) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isTestRun, id)
+	var test bool
+	err := row.Scan(&test)
+	return test, err
+}
+
 const leaveThread = `-- name: LeaveThread :one
 UPDATE threads
 SET holder = NULLIF(holder, CAST($1 AS TEXT)), position = position + 1, outside = outside OR $2
