@@ -17,9 +17,10 @@ func (s source) encodeAll(copies []image.Image, format string, encode func(image
 	for i, img := range copies {
 		if s.turn != nil {
 			img = s.turn(img)
-		} else if format == s.format && len(s.data) < maxBytes && img.Bounds().Size() == image.Pt(s.Width, s.Height) {
-			fitted[i] = s.data
-			continue
+		} else if format == s.format && img.Bounds().Size() == image.Pt(s.Width, s.Height) {
+			if fitted[i] = s.stripped(); fitted[i] != nil && len(fitted[i]) < maxBytes {
+				continue
+			}
 		}
 		if fitted[i], err = encode(img); err != nil {
 			return nil, err

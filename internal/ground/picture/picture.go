@@ -30,7 +30,8 @@ var ErrNotImage = errors.New("this is not a PNG, JPEG, GIF, WebP, BMP or TIFF im
 var decoding = semaphore.NewWeighted(maxPixels)
 
 // Fit returns an upright copy of an image for each side, with no edge longer than that. The copies are
-// all PNG or all JPEG, and each is under 3.5 MB. A PNG or JPEG that needs no change is returned as it is.
+// all PNG or all JPEG, and each is under 3.5 MB. None has metadata, such as where a photo was taken.
+// A PNG or JPEG that needs no other change is not encoded again.
 func Fit(data []byte, sides ...int) (mediaType string, fitted [][]byte, err error) {
 	if slices.ContainsFunc(sides, func(side int) bool { return side < 1 }) {
 		return "", nil, fmt.Errorf("cannot fit an image to the sides %v", sides)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/draw"
@@ -163,12 +164,37 @@ func TestEveryKindOfPixelSurvivesShrinkingAndTurning(t *testing.T) {
 	}
 }
 
-func TestWhatFitsIsUntouched(t *testing.T) {
-	for _, data := range [][]byte{encoded(t, png.Encode, flag(64, 32)), oriented(encoded(t, asJPEG, flag(64, 32)), 1)} {
-		_, fitted, err := Fit(data, 63, 64)
+func TestWhatFitsLosesOnlyItsMetadata(t *testing.T) {
+	const place = "51.5N 0.1W"
+	segment := func(marker byte, content string) []byte {
+		return append(binary.BigEndian.AppendUint16([]byte{0xFF, marker}, uint16(2+len(content))), content...)
+	}
+	chunk := func(kind, content string) []byte {
+		framed := append(binary.BigEndian.AppendUint32(nil, uint32(len(content))), kind+content...)
+		return binary.BigEndian.AppendUint32(framed, crc32.ChecksumIEEE(framed[4:]))
+	}
+	photo, drawing := encoded(t, asJPEG, noise(64, 32)), encoded(t, png.Encode, flag(64, 32))
+	profile, gamma := segment(0xE2, "ICC_PROFILE\x00wide"), chunk("gAMA", "\x00\x00\xb1\x8f")
+	notes := slices.Concat(segment(0xE1, "Exif\x00\x00"+place), segment(0xE1, "http://ns.adobe.com/xap/1.0/\x00"+place),
+		segment(0xE2, "MPF\x00"+place), segment(0xED, place), []byte{0xFF}, segment(0xFE, place))
+	texts := slices.Concat(chunk("eXIf", place), chunk("iTXt", place), chunk("tEXt", place), chunk("caBX", place))
+	const header = 33
+	end := len(photo) - 2
+	for name, c := range map[string]struct{ data, want []byte }{
+		"jpeg": {
+			slices.Concat(photo[:2], notes, profile, photo[2:end], notes, photo[end:], []byte(place)), slices.Concat(photo[:2], profile, photo[2:]),
+		},
+		"png": {
+			slices.Concat(drawing[:header], texts, gamma, drawing[header:], []byte(place)), slices.Concat(drawing[:header], gamma, drawing[header:]),
+		},
+		"upright":          {oriented(photo, 1), photo},
+		"turned":           {oriented(slices.Concat(photo[:2], notes, photo[2:]), 6), nil},
+		"with stray bytes": {slices.Concat(photo[:2], notes, []byte(place), photo[2:]), nil},
+	} {
+		_, fitted, err := Fit(c.data, 63, 64)
 		must(t, err)
-		if bytes.Equal(fitted[0], data) || !bytes.Equal(fitted[1], data) {
-			t.Errorf("%.4q: want only the copy for 63 changed", data)
+		if bytes.Contains(slices.Concat(fitted...), []byte(place)) || len(fitted[1]) == 0 || c.want != nil && !bytes.Equal(fitted[1], c.want) {
+			t.Errorf("%s gave %.200q", name, fitted)
 		}
 	}
 }
