@@ -17,20 +17,24 @@ import (
 	"beadle/internal/ground/template"
 )
 
-// Limits on one expression. Cost counts about one for each operation and each item visited.
-const (
-	MaxLength = 10_000
-	maxCost   = 1_000_000
-)
+// MaxLength bounds an expression.
+const MaxLength = 10_000
 
 // ErrMissing is the cause when an expression reads a key that is not there.
 var ErrMissing = errors.New("a key is missing")
 
 // The environment takes a few milliseconds to build, so a server with no conditions never does.
 var base = sync.OnceValues(func() (*cel.Env, error) {
-	return cel.NewEnv(append([]cel.EnvOption{
-		cel.CrossTypeNumericComparisons(true), cel.ParserExpressionSizeLimit(MaxLength), cel.RegexProgramSizeLimit(pattern.MaxSize), ext.Strings(),
-	}, boundedTexts()...)...)
+	env, err := cel.NewEnv(cel.CrossTypeNumericComparisons(true), cel.ParserExpressionSizeLimit(MaxLength),
+		cel.ASTValidators(cel.ValidateRegexProgramSizeLimit(pattern.MaxSize)), ext.Strings())
+	if err != nil {
+		return nil, err
+	}
+	guards, err := guarded(env)
+	if err != nil {
+		return nil, err
+	}
+	return env.Extend(guards...)
 })
 
 // Condition is a compiled expression. It is safe for concurrent use.
@@ -68,13 +72,13 @@ func Compile(expression string, roots ...string) (*Condition, error) {
 	if output := tree.OutputType(); output != cel.BoolType && output != cel.DynType {
 		return nil, fmt.Errorf("gives %s, not true or false; compare it with something", output)
 	}
-	program, err := env.Program(tree, cel.CostTracking(untypedCosts{}), cel.CostLimit(maxCost))
+	program, err := env.Program(tree, cel.CostTracking(untypedCosts{}), cel.CostLimit(maxCost), cel.CustomDecoratorV2(meterMatches))
 	return &Condition{program, roots}, err
 }
 
 // Eval returns the condition's value, or why it has none.
 func (c *Condition) Eval(values template.Values) (bool, error) {
-	variables := make(map[string]any, len(c.roots))
+	variables := map[string]any{stepsLeft: new(maxSteps)}
 	for _, root := range c.roots {
 		variables[root] = sync.OnceValue(func() any { return decode(values, root) }) // only if it is read
 	}
@@ -84,7 +88,7 @@ func (c *Condition) Eval(values template.Values) (bool, error) {
 	case strings.HasPrefix(err.Error(), "no such key"), strings.HasPrefix(err.Error(), "index out of bounds"):
 		return false, fmt.Errorf("%w (%.200s)", ErrMissing, err.Error())
 	case strings.Contains(err.Error(), "cost limit exceeded"):
-		return false, fmt.Errorf("it passes the cost limit of %d operations; give it less to go through", maxCost)
+		return false, errors.New(tooCostly)
 	default:
 		return false, fmt.Errorf("%.200s", err.Error())
 	}
