@@ -1,6 +1,7 @@
 package mail
 
 import (
+	"slices"
 	"testing"
 
 	"beadle/internal/adapters/extractor/delimited"
@@ -16,4 +17,17 @@ func FuzzEML(f *testing.F) {
 		"--b\nContent-Type: message/rfc822\n\nSubject: inner\n\nhello\n--b--\n")
 	reader := document.NewReader(nil, EML, web.HTML, delimited.CSV)
 	f.Fuzz(func(t *testing.T, data string) { documenttest.ReadsOrRefuses(t, reader, "a.eml", data) })
+}
+
+// The seed is patched, since a compound file of random bytes would not get past its header.
+func FuzzMSG(f *testing.F) {
+	saved := compoundMessage()
+	reader := document.NewReader(nil, MSG, web.HTML, delimited.CSV)
+	f.Add(uint16(0), []byte{})
+	f.Add(uint16(2*sector+entry+0x48), []byte{1, 0, 0, 0}) // an entry that is its own sibling
+	f.Fuzz(func(t *testing.T, at uint16, patch []byte) {
+		changed := slices.Clone(saved)
+		copy(changed[int(at)%len(saved):], patch)
+		documenttest.ReadsOrRefuses(t, reader, "a.msg", string(changed))
+	})
 }

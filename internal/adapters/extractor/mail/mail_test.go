@@ -64,16 +64,6 @@ func TestEML(t *testing.T) {
 }
 
 func TestMSG(t *testing.T) {
-	root := &storage{map[string][]byte{valuePrefix + propSubject + "001F": []byte("H\x00i\x00")}, map[string]*storage{}}
-	copied := root.folder("__recip_0")
-	copied.streams[valuePrefix+propDisplayName+"001E"] = []byte("Caf\xE9\x00")
-	copied.streams[valuePrefix+propAddress+"001E"] = []byte("/O=EXCHANGE")
-	copied.streams["__properties_version1.0"] = []byte("12345678\x03\x00\x15\x0Cflag\x02\x00\x00\x00junk")
-	file := root.folder("__attach_0")
-	file.streams[valuePrefix+propFileName+"001E"], file.streams[valuePrefix+propContent+"0102"] = []byte("a.txt"), []byte("Noted")
-	root.folder("__attach_1").folder(valuePrefix + propContent + "000D").streams[valuePrefix+propBody+"001E"] = []byte("Forwarded")
-
-	unpacked := document.Extractor{Format: document.EML, Read: root.document}
-	documenttest.Reads(t, document.NewReader(nil, unpacked, plain.Text), "a.eml", "a",
-		"# Hi\n\nCc: Café\n\n## Attachment: a.txt\n\nNoted\n\n## Attachment: unnamed\n\nForwarded")
+	documenttest.Reads(t, document.NewReader(nil, MSG, web.HTML, plain.Text), "a.msg", string(compoundMessage()),
+		"# Hi\n\nCc: Café\n\nHello\n\n## Attachment: a.txt\n\nNoted\n\n## Attachment: unnamed\n\nForwarded")
 }
