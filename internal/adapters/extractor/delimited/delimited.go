@@ -25,11 +25,10 @@ func read(ctx context.Context, f *document.File) ([]document.Sheet, error) {
 	} else {
 		separator = likeliest(text[:min(len(text), 1<<16)])
 	}
-	if tooManyCells(text, byte(separator)) {
+	if cells(text, byte(separator)) > document.MaxCells {
 		return nil, document.ErrTooManyCells
 	}
 	var rows [][]string
-	widest := 0
 	for in := newReader(text, separator); ctx.Err() == nil; {
 		row, err := in.Read()
 		if errors.Is(err, io.EOF) {
@@ -37,29 +36,9 @@ func read(ctx context.Context, f *document.File) ([]document.Sheet, error) {
 		} else if err != nil {
 			return nil, document.Damaged(err)
 		}
-		if rows, widest = append(rows, row), max(widest, len(row)); len(rows)*widest > document.MaxCells {
-			return nil, document.ErrTooManyCells
-		}
+		rows = append(rows, row)
 	}
 	return nil, ctx.Err()
-}
-
-// tooManyCells counts them before any is held in memory.
-func tooManyCells(text string, separator byte) bool {
-	if separators := strings.Count(text, string(separator)); separators > 2*document.MaxCells {
-		return true // whatever a stray quote may hide from the count below
-	} else if separators+strings.Count(text, "\n") <= document.MaxCells {
-		return false
-	}
-	cells, quoted := 0, false
-	for i := 0; i < len(text) && cells <= document.MaxCells; i++ {
-		if c := text[i]; c == '"' {
-			quoted = !quoted
-		} else if !quoted && (c == separator || c == '\n' && i > 0 && text[i-1] != '\n') {
-			cells++
-		}
-	}
-	return cells > document.MaxCells
 }
 
 func newReader(text string, separator rune) *csv.Reader {

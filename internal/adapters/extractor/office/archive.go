@@ -20,6 +20,7 @@ type archive struct {
 	ctx   context.Context
 	parts map[string]*zip.File
 	file  *document.File
+	cells int // of the tables and charts so far
 	err   error
 }
 
@@ -76,6 +77,30 @@ const (
 	maxToken = 4 << 20
 )
 
+var errTooManyNodes = document.TooMany(maxNodes, "elements in one table or slide")
+
+// countAhead refuses a part that stream would, once it had parsed and held too many elements.
+func (a *archive) countAhead(name string, depth int) {
+	file := a.parts[strings.ToLower(name)]
+	if file.UncompressedSize64 < maxNodes*uint64(len("<a/>")) {
+		return
+	}
+	if part, err := file.Open(); err == nil { // any damage is for stream to find
+		defer part.Close()
+		if _, err := io.Copy(&elementCounter{depth: depth}, part); errors.Is(err, errTooManyNodes) {
+			a.fail(err)
+		}
+	}
+}
+
+// roomFor counts cells that are about to be made, and reports whether they may be.
+func (a *archive) roomFor(cells int) bool {
+	if a.cells += cells; a.cells > document.MaxCells {
+		a.fail(document.ErrTooManyCells)
+	}
+	return a.err == nil
+}
+
 // stream hands over each element at a depth, where the root's is 0, so that a large part is never held whole.
 // A part with no name is one that the file need not have.
 func (a *archive) stream(name string, depth int, each func(*node)) {
@@ -88,7 +113,7 @@ func (a *archive) stream(name string, depth int, each func(*node)) {
 	}
 	defer part.Close()
 	var open []*node
-	limited := &io.LimitedReader{R: part}
+	limited, counted := &io.LimitedReader{R: part}, false
 	for in, held := xml.NewDecoder(limited), 0; a.err == nil; {
 		limited.N = maxToken
 		token, err := in.RawToken()
@@ -106,9 +131,12 @@ func (a *archive) stream(name string, depth int, each func(*node)) {
 				open[len(open)-1].children = append(open[len(open)-1].children, n)
 			}
 			if open, held = append(open, n), held+1+len(n.attrs)/8; held > maxNodes {
-				a.fail(document.TooMany(maxNodes, "elements in one table or slide"))
+				a.fail(errTooManyNodes)
 			} else if len(open) > maxDepth {
 				a.fail(document.TooMany(maxDepth, "levels of nesting"))
+			} else if held > lookAhead && !counted {
+				counted = true
+				a.countAhead(name, depth)
 			}
 		case xml.CharData:
 			if len(open) > depth && open[len(open)-1].children == nil {

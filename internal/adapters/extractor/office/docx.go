@@ -21,7 +21,6 @@ type wordReader struct {
 	pictures []string
 	hasText  bool
 	inTable  bool
-	cells    int
 	floating []string // text boxes and charts, which follow the paragraph that they hang on
 }
 
@@ -156,32 +155,41 @@ func (w *wordReader) inline(b *strings.Builder, parent *node) {
 	}
 }
 
+// starts returns the column in which each of a row's cells starts, and then the row's width.
+func starts(tr *node) []int {
+	const maxColumns = 63 // Word's own limit
+	columns := []int{min(tr.at("trPr", "gridBefore").number("val"), maxColumns)}
+	for i, cell := range tr.all("tc") {
+		columns = append(columns, columns[i]+max(min(cell.at("tcPr", "gridSpan").number("val"), maxColumns-columns[i]), 1))
+	}
+	return columns
+}
+
 // table repeats a cell that spans rows, so that each row is whole by itself.
 func (w *wordReader) table(t *node) string {
-	const maxColumns = 63 // Word's own limit
 	all, nested := t.all("tr"), w.inTable
 	if len(all) == 1 && len(all[0].all("tc")) == 1 { // a frame around ordinary text
 		return w.block(all[0])
+	}
+	all = slices.DeleteFunc(all, func(tr *node) bool { return tr.at("trPr", "del") != nil })
+	columns := make([][]int, len(all))
+	for r, tr := range all {
+		if columns[r] = starts(tr); !w.roomFor(slices.Max(columns[r])) {
+			return ""
+		}
 	}
 	w.inTable = true
 	defer func() { w.inTable = nested }()
 	var rows [][]string
 	var above, lines []string
-	for _, tr := range all {
-		if tr.at("trPr", "del") != nil {
-			continue
-		}
-		row := make([]string, min(tr.at("trPr", "gridBefore").number("val"), maxColumns))
-		for _, cell := range tr.all("tc") {
-			text := w.block(cell)
-			if merge := cell.at("tcPr", "vMerge"); merge != nil && merge.attr("val") != "restart" && len(row) < len(above) {
-				text = above[len(row)]
+	for r, tr := range all {
+		row := make([]string, slices.Max(columns[r]))
+		for i, cell := range tr.all("tc") {
+			at := columns[r][i]
+			row[at] = w.block(cell)
+			if merge := cell.at("tcPr", "vMerge"); merge != nil && merge.attr("val") != "restart" && at < len(above) {
+				row[at] = above[at]
 			}
-			row = append(append(row, text), make([]string, max(min(cell.at("tcPr", "gridSpan").number("val"), maxColumns-len(row)), 1)-1)...)
-		}
-		if w.cells += len(row); w.cells > document.MaxCells {
-			w.fail(document.ErrTooManyCells)
-			return ""
 		}
 		if rows, above = append(rows, row), row; nested {
 			lines = append(lines, strings.Join(row, ", "))

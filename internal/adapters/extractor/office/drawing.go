@@ -20,16 +20,23 @@ func (a *archive) graphic(data *node, l links) string {
 			lines = append(lines, "- "+text)
 		}
 	}
-	return document.Blocks(chart(a.tree(l.of(data.at("chart"), "id")).at("chart")), strings.Join(lines, "\n"))
+	return document.Blocks(a.chart(a.tree(l.of(data.at("chart"), "id")).at("chart")), strings.Join(lines, "\n"))
 }
 
 // chart returns the values that a chart was last drawn from, as a table with a column for each series.
-func chart(c *node) string {
+func (a *archive) chart(c *node) string {
 	if c == nil {
 		return ""
 	}
 	all := c.all("ser")
 	all = all[:min(len(all), 255)] // Office's own limit
+	points := map[int]bool{}
+	for _, point := range c.all("pt") {
+		points[point.number("idx")] = true
+	}
+	if !a.roomFor(len(points) * (len(all) + 1)) {
+		return ""
+	}
 	header, byIndex := []string{"Category"}, map[int][]string{}
 	put := func(column int, values *node) {
 		format := parseFormat(values.joined("formatCode", ""))

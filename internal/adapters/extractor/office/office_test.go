@@ -3,6 +3,8 @@ package office
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -128,10 +130,29 @@ func TestLimits(t *testing.T) {
 	documenttest.Refuses(t, reader, "expands", file.String(), fault.TooLarge, "unzipped")
 	documenttest.Refuses(t, reader, "deep", docx(strings.Repeat("<w:p>", 1000)), fault.TooLarge, "nesting")
 	documenttest.Refuses(t, reader, "unclosed", documenttest.Office("word/document.xml", "<w:document><w:body>"), fault.Invalid, "damaged")
+	var points strings.Builder
+	for i := range 40_000 {
+		fmt.Fprintf(&points, `<pt idx="%d"/>`, i)
+	}
+	documenttest.Refuses(t, reader, "chart", documenttest.Office("word/a.xml", `<d><b><p><graphicData><chart r:id="c.xml"/></graphicData></p></b></d>`,
+		"word/_rels/a.xml.rels", documenttest.Links("chart", "c.xml"),
+		"word/c.xml", "<s><chart><ser><val>"+points.String()+"</val></ser>"+strings.Repeat("<ser/>", 254)+"</chart></s>"), fault.TooLarge, "cells")
 	rows := func(row string, n int) string {
 		return "<sheetData>" + strings.Repeat("<row>"+row+"</row>", n) + "</sheetData>"
 	}
 	documenttest.Refuses(t, reader, "wide", documenttest.XLSX(rows(`<c r="XFD1"><v>1</v></c>`, 1000), "", ""), fault.TooLarge, "cells")
 	documenttest.Refuses(t, reader, "repeats", documenttest.XLSX(rows(`<c t="s"><v>0</v></c>`, 200),
 		"<si><t>"+strings.Repeat("a", 1<<20)+"</t></si>", ""), fault.TooLarge, "text")
+}
+
+func TestElementsAreCountedForEachTable(t *testing.T) {
+	c := elementCounter{depth: 1}
+	for _, piece := range []string{`<?xml version="1.0"?><d><t><a/><a/></t`, `><t b="/>" c='">'>/> it's<a/`, `><a></a><a b="/">`} {
+		if _, err := io.WriteString(&c, piece); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if c.held != 4 || c.open != 3 {
+		t.Errorf("%d elements are held, and %d open", c.held, c.open)
+	}
 }

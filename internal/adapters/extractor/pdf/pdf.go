@@ -38,6 +38,9 @@ func (p *page) needsOCR() bool {
 }
 
 func read(ctx context.Context, src *document.File) (doc document.Document, err error) {
+	if err := checkStreams(ctx, src.Data); err != nil {
+		return doc, err
+	}
 	f, err := open(ctx, src.Data)
 	if err != nil {
 		return doc, err

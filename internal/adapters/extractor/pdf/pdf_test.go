@@ -128,6 +128,14 @@ func TestRefusals(t *testing.T) {
 	documenttest.Refuses(t, reader, "long", documenttest.PDF(make([]string, document.MaxPages+1)...), fault.TooLarge, "pages")
 }
 
+func TestStreamsAreMeasuredFirst(t *testing.T) {
+	documenttest.Reads(t, reader, "packed", documenttest.PackedPDF(text(72, 700, 10, "Typed")+strings.Repeat(" ", 1<<20), 1, 2), first+"Typed")
+	half := documenttest.PackedPDF(" ", 45<<20, 1)
+	documenttest.Refuses(t, reader, "together", half+half, fault.TooLarge, "once unpacked")
+	pictures := strings.ReplaceAll(half+half, "/Filter", "/Subtype/Image/Filter")
+	documenttest.Refuses(t, reader, "blank pictures", documenttest.PDF("")+strings.ReplaceAll(pictures, " 0 obj", "0 0 obj"), fault.Invalid, "empty")
+}
+
 // There are more rounds than instances, so one that was not given back would hang the test.
 func TestInterruption(t *testing.T) {
 	for range max(4, runtime.GOMAXPROCS(0)) + 1 {

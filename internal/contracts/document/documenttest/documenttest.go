@@ -4,6 +4,7 @@ package documenttest
 import (
 	"archive/zip"
 	"bytes"
+	"compress/zlib"
 	"context"
 	"fmt"
 	"io"
@@ -64,7 +65,22 @@ func Samples(t testing.TB) string {
 func PDF(pages ...string) string { return FormPDF(nil, pages...) }
 
 // FormPDF is [PDF] with fields on the first page, each given as the entries of its dictionary.
-func FormPDF(fields []string, pages ...string) string {
+func FormPDF(fields []string, pages ...string) string { return pdf(fields, "", pages...) }
+
+// PackedPDF returns a file of one page, whose content is a piece that is repeated and then deflated some times over.
+func PackedPDF(piece string, repeats, times int) string {
+	content := strings.Repeat(piece, repeats)
+	for range times {
+		var packed strings.Builder
+		w, _ := zlib.NewWriterLevel(&packed, zlib.BestSpeed)
+		_, _ = io.WriteString(w, content) // a buffer takes all
+		_ = w.Close()
+		content = packed.String()
+	}
+	return pdf(nil, "/Filter["+strings.Repeat("/FlateDecode", times)+"]", content)
+}
+
+func pdf(fields []string, filter string, pages ...string) string {
 	stream := func(entries, data string) string {
 		return fmt.Sprintf("<<%s/Length %d>>\nstream\n%s\nendstream", entries, len(data), data)
 	}
@@ -81,7 +97,7 @@ func FormPDF(fields []string, pages ...string) string {
 	objects[0] = "<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[" + widgets.String() + "]>>>>"
 	for _, content := range pages {
 		kids.WriteString(add("<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>/XObject<</Im 4 0 R>>>>" +
-			"/Annots[" + widgets.String() + "]/Contents " + add(stream("", content)) + ">>"))
+			"/Annots[" + widgets.String() + "]/Contents " + add(stream(filter, content)) + ">>"))
 		widgets.Reset()
 	}
 	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(pages), &kids)
