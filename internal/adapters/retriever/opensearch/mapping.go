@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -23,6 +24,23 @@ func (x index) mapping(ctx context.Context, fields ...retriever.Field) (mapping,
 	}
 	answer, err := x.call(ctx, http.MethodGet, "/_field_caps?include_unmapped=true&fields="+service.Escape(strings.Join(names, ",")), nil)
 	return mapping{answer.Get("fields")}, err
+}
+
+// lacks tells a field that no index has from one that is hidden from the account. Field-level security takes the
+// second out of mappings and records, but a shard refuses to sort only by the first.
+func (x index) lacks(ctx context.Context, f retriever.Field) (absent bool, _ error) {
+	client := *x.client
+	client.Explain = func(r *service.Reply, e *service.Error) *service.Error {
+		causes := r.Get("error.root_cause.#.reason").Array()
+		if e == nil || r.Status == http.StatusBadRequest && len(causes) > 0 { // a field of words cannot be sorted by either
+			absent = e != nil && !slices.ContainsFunc(causes, func(cause gjson.Result) bool { return !strings.HasPrefix(cause.Str, "No mapping found") })
+			return nil
+		}
+		return explain(r, e)
+	}
+	x.client = &client
+	_, err := x.call(ctx, http.MethodPost, "/_search", object{"size": 1, "_source": false, "sort": f, "track_total_hits": false})
+	return absent, err
 }
 
 func (m mapping) has(f retriever.Field) bool { return m.Get(gjson.Escape(string(f))).Exists() }

@@ -51,7 +51,7 @@ func Variant(net egress.Sender) definition.Variant {
 	return definition.Variant{
 		Name: "opensearch", Doc: "An index of OpenSearch, which flows and uploads can also add to.",
 		New: func() definition.Spec {
-			labels := retriever.Labels{Document: "document", Title: "title", Page: "page", Tags: "tags", ACL: "acl"}
+			labels := retriever.Labels{Document: "document", Title: "title", Page: "page", Tags: "tags", ACL: usualACL}
 			return &Spec{net: net, Fields: fields{Text: "text", Heading: "heading", Metadata: "metadata", Labels: labels}}
 		},
 	}
@@ -61,6 +61,8 @@ const (
 	serverless = "aoss"
 	// ours is the field in which Beadle notes which version and part of a document a record is.
 	ours = "beadle"
+	// usualACL is the default field of access lists, which an index that has none may lack.
+	usualACL = "acl"
 )
 
 type object = map[string]any
@@ -82,8 +84,7 @@ func (o *Spec) Check(c *definition.Check) {
 	if o.Embedding != nil {
 		f.Vector = cmp.Or(f.Vector, "vector")
 	}
-	layout := retriever.Layout{Labels: f.Labels, Text: f.Text, Vector: f.Vector, Heading: f.Heading, Metadata: f.Metadata}
-	layout.Lax = f.ACL != "acl" // the default, which an index with no access lists lacks
+	layout := retriever.Layout{Labels: f.Labels, Text: f.Text, Vector: f.Vector, Heading: f.Heading, Metadata: f.Metadata, Lax: true}
 	o.Define(c, o, layout, knowledge.Spec{Embedding: o.Embedding, Chunks: o.Chunks, Options: o.Options})
 }
 
@@ -141,13 +142,21 @@ func (o *Spec) Test(ctx context.Context, s *retriever.Search) (finding connectio
 		return finding, err
 	}
 	finding.Found = fmt.Sprintf("the index %s, with %d records", o.Index, all.Get("count").Int())
-	known, err := x.mapping(ctx, o.Fields.ACL)
-	if !known.has(o.Fields.ACL) {
-		warning := "No record has an access list in acl, so everyone may read them all."
-		if s.Layout.Lax {
-			warning = retriever.Unrestricted(o.Fields.ACL)
-		}
-		finding.Warnings = []string{warning}
-	}
+	finding.Warnings, err = x.listWarnings(ctx)
 	return finding, err
+}
+
+// listWarnings says why the account sees no access lists, if it sees none.
+func (x index) listWarnings(ctx context.Context) ([]string, error) {
+	acl := x.Fields.ACL
+	if known, err := x.mapping(ctx, acl); err != nil || known.has(acl) {
+		return nil, err
+	} else if acl == usualACL {
+		if absent, err := x.lacks(ctx, acl); err != nil {
+			return nil, err
+		} else if absent {
+			return []string{"No record has an access list in acl, so everyone may read them all."}, nil
+		}
+	}
+	return []string{retriever.Unrestricted(acl)}, nil
 }
