@@ -27,6 +27,8 @@ func project() string {
 		strings.Replace(flow("hook", "true"), "\n", "\ntrigger: {type: webhook, token: '{{secrets.HOOK}}'}\n", 1) +
 		flow("loops", "input.all(a, input.all(b, input.all(c, true)))") + flow("searches", "input.all(a, !(1 in input))") +
 		flow("squares", `input.replace("", input) == ""`) + flow("matches", "input.matches(input)") +
+		flow("scans", `input.matches("a{1000}b")`) + flow("finds", `input.text.indexOf(input.part) > 0`) +
+		flow("splits", `input.split("") == []`) + flow("formats", `"%s".format([input.list.map(a, input.text)]) == ""`) +
 		flow("doubles", "[input]"+strings.Repeat(".map(a, a + a)", 40)+" == []")
 }
 
@@ -56,6 +58,7 @@ func bodies() (cases []Case) {
 		{Name: "long body", Call: runs, Input: around("", " ", 17*mib, ""), Status: 413, Cause: "16 MiB"},
 		{Name: "chunked body", Call: runs, Input: around("", " ", 16*mib+1, ""), Chunked: true, Status: 413, Cause: "16 MiB"},
 		{Name: "chunked hook", Call: hook, Input: around("", " ", 48*mib+1, ""), Chunked: true, Status: 413, Cause: "48 MiB"},
+		{Name: "chunked upload", Call: docs, Input: around(`{"documents": [{"text": "`, "a", 256*mib, ""), Chunked: true, Status: 413, Cause: "256 MiB"},
 		{Name: "chunked sign-in", Call: "POST /api/v1/sessions", Input: around("", " ", 20_000, ""), Chunked: true, Status: 413, Cause: "16 KiB"},
 		{Name: "deep input", Call: runs, Input: around(`{"target": "flow/loops", "input": `, "[", 9000, strings.Repeat("]", 9000)+"}"), Status: 422, Cause: "64 levels"},
 		{Name: "endless nesting", Call: hook, Input: around("", "[", 500_000, ""), Status: 400, Cause: "max depth"},
@@ -102,7 +105,10 @@ func conditions() []Case {
 	}
 	return []Case{
 		run("loops", "[", "0,", 1000, "0]", "cost limit"), run("searches", "[", "0,", 100_000, "0]", "cost limit"),
-		run("squares", `"`, "a", mib, `"`, "16 MiB"), run("doubles", `"`, "a", 1000, `"`, "cost limit"), run("matches", `"`, "a{1000}", 100, `"`, "exceeds limit"),
+		run("squares", `"`, "a", mib, `"`, "16 MiB"), run("doubles", `"`, "a", 1000, `"`, "cost limit"), run("matches", `"`, "a{1000}", 100, `"`, "20000 parts"),
+		run("scans", `"`, "a", 4*mib, `"`, "cost limit"), run("splits", `"`, "a", 15*mib, `"`, "cost limit"),
+		run("finds", `{"part": "`+strings.Repeat("a", 100_000)+`b", "text": "`, "a", 4*mib, `"}`, "cost limit"),
+		run("formats", `{"list": [`+strings.Repeat("0,", 1000)+`0], "text": "`, "a", 4*mib, `"}`, "16 MiB"),
 	}
 }
 
@@ -113,6 +119,10 @@ func files() []Case {
 	zipped := func(main string, part func() string) func() string {
 		return func() string { return documenttest.Office(main, part()) }
 	}
+	slides := func(times int, slide string) string {
+		return documenttest.Office("ppt/a.xml", "<a><sldIdLst>"+strings.Repeat(`<sldId r:id="b.xml"/>`, times)+"</sldIdLst></a>",
+			"ppt/_rels/a.xml.rels", documenttest.Links("slide", "b.xml"), "ppt/b.xml", slide)
+	}
 	bomb := around("", "<p/>", 12*mib, "")
 	return []Case{
 		extract("bomb.docx", "once unzipped", zipped("word/a.xml", bomb)),
@@ -121,10 +131,14 @@ func files() []Case {
 		extract("deep.docx", "200 levels", zipped("word/a.xml", around("", "<p>", mib, ""))),
 		extract("attributes.docx", "4 MiB in one tag", zipped("word/a.xml", around("<p ", `a="" `, mib, "/>"))),
 		extract("far.xlsx", "empty rows", func() string { return documenttest.XLSX(`<d><row r="9999999"><c><v>1</v></c></row></d>`, "", "") }),
-		extract("repeats.pptx", "twice", func() string {
-			return documenttest.Office("ppt/a.xml", "<a><sldIdLst>"+strings.Repeat(`<sldId r:id="b.xml"/>`, 4000)+"</sldIdLst></a>",
-				"ppt/_rels/a.xml.rels", documenttest.Links("slide", "b.xml"), "ppt/b.xml", "<b>"+strings.Repeat("<c/>", mib)+"</b>")
-		}),
+		extract("repeats.pptx", "twice", func() string { return slides(4000, "<b>"+strings.Repeat("<c/>", mib)+"</b>") }),
+		extract("table.docx", "4000000 elements", zipped("word/a.xml", around("<d><b><tbl>", "<p/>", 4*mib, "</tbl></b></d>"))),
+		extract("slide.pptx", "4000000 elements", func() string { return slides(1, "<b>"+strings.Repeat("<c/>", 4*mib)+"</b>") }),
+		extract("spans.docx", "10000000 cells", zipped("word/a.xml",
+			around("<d><b><tbl>", `<tr><tc><tcPr><gridSpan val="63"/></tcPr></tc></tr>`, 160_000, "</tbl></b></d>"))),
+		extract("bomb.pdf", "once unpacked", func() string { return documenttest.PackedPDF(" ", 80*mib, 1) }),
+		extract("twice.pdf", "once unpacked", func() string { return documenttest.PackedPDF(" ", 80*mib, 2) }),
+		extract("wide.csv", "10000000 cells", around("", "a,", 9_000_000, "\na\n")),
 		extract("cells.csv", "10000000 cells", around("", "a,b\n", 5*mib, "")),
 		extract("deep.html", "512 levels", around("", "<div>", 100_000, "")),
 		extract("open.html", "close them", around(numbered("<p><b id=%d-%d>", 400), "<p>a", 300_000, "")),

@@ -3,10 +3,10 @@ package api
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"mime"
 	"mime/multipart"
+	"net"
 	"net/http"
 	"reflect"
 	"strings"
@@ -25,11 +25,16 @@ type LargeBody struct{ Exchange }
 func (b *LargeBody) receive(asForm func(*multipart.Reader) error, asJSON func(io.Reader) error) (err error) {
 	control := http.NewResponseController(b.w)
 	_ = control.SetReadDeadline(time.Now().Add(uploadTime))
-	body := http.MaxBytesReader(b.w, b.r.Body, MaxUpload)
-	if mediaType, params, _ := mime.ParseMediaType(b.r.Header.Get("Content-Type")); strings.HasPrefix(mediaType, "multipart/") {
+	var body io.Reader = http.MaxBytesReader(b.w, b.r.Body, MaxUpload)
+	if b.r.ContentLength < 0 {
+		body, err = gather(body)
+	}
+	switch mediaType, params, _ := mime.ParseMediaType(b.r.Header.Get("Content-Type")); {
+	case err != nil:
+	case strings.HasPrefix(mediaType, "multipart/"):
 		err = asForm(multipart.NewReader(body, params["boundary"]))
-	} else {
-		err = asJSON(respond.CountValues(body))
+	default:
+		err = asJSON(respond.CountValues(io.NopCloser(body)))
 	}
 	_ = control.SetReadDeadline(time.Time{})
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
@@ -37,7 +42,7 @@ func (b *LargeBody) receive(asForm func(*multipart.Reader) error, asJSON func(io
 		return respond.TooLarge(MaxUpload)
 	case errors.Is(err, respond.ErrTooManyValues):
 		return respond.ErrTooManyValues
-	case errors.Is(err, errTooManyParts):
+	case fault.KindOf(err) == fault.TooLarge:
 		return err
 	case err != nil:
 		return cmp.Or(respond.Crowded(err), fault.New(fault.Invalid, "%.500s", err.Error()))
@@ -58,24 +63,21 @@ func (s *Server) describeLargeBody(path string, asJSON reflect.Type, fields map[
 // maxParts leaves room for the labels beside as many documents as may be sent.
 const maxParts = MaxDocuments + 2000
 
-var errTooManyParts = fault.New(fault.TooLarge, "the form has more than %d parts; send fewer at once", maxParts)
-
-// eachPart hands over each part of a form, read whole, until visit fails.
-func eachPart(form *multipart.Reader, visit func(*multipart.Part, []byte) error) error {
-	for range maxParts + 1 {
-		part, err := form.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped one means that the form broke off
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("the multipart body is malformed: %w", err)
+// gather takes in all of a body before any is decoded, so that one which is too long costs no more than its bytes.
+// Each piece is let go once it has been read.
+func gather(body io.Reader) (io.Reader, error) {
+	var pieces net.Buffers
+	for {
+		piece, n := make([]byte, 64<<10), 0
+		for n < len(piece) {
+			more, err := body.Read(piece[n:])
+			if n += more; err == io.EOF { //nolint:errorlint // as Read gives it
+				pieces = append(pieces, piece[:n])
+				return &pieces, nil
+			} else if err != nil {
+				return nil, err
+			}
 		}
-		data, err := io.ReadAll(part)
-		if err == nil {
-			err = visit(part, data)
-		}
-		if err != nil {
-			return err
-		}
+		pieces = append(pieces, piece)
 	}
-	return errTooManyParts
 }

@@ -74,7 +74,7 @@ func batchFormFields() map[string]*huma.Schema {
 
 func (in *createBatchInput) readForm(form *multipart.Reader) error {
 	fields := batchFormFields()
-	err := eachPart(form, func(part *multipart.Part, data []byte) error {
+	err := respond.EachPart(form, maxParts, func(part *multipart.Part, data []byte) error {
 		switch name := part.FormName(); {
 		case fields[name] == nil:
 			return fmt.Errorf("unknown field %.60q%s", name, schema.Suggest(name, slices.Sorted(maps.Keys(fields))))

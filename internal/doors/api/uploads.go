@@ -153,7 +153,7 @@ func readDocuments(body io.Reader) (uploads []knowledge.Upload, err error) {
 // readForm gives the form's labels to all its files, wherever in it they stand.
 func readForm(form *multipart.Reader) (uploads []knowledge.Upload, _ error) {
 	var labels knowledge.Labels
-	err := eachPart(form, func(part *multipart.Part, data []byte) (err error) {
+	err := respond.EachPart(form, maxParts, func(part *multipart.Part, data []byte) (err error) {
 		switch field := part.FormName(); field {
 		case "file":
 			uploads = append(uploads, knowledge.Upload{Name: fileName(part), Type: part.Header.Get("Content-Type"), Data: data})

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"maps"
 	"mime"
 	"mime/multipart"
@@ -63,7 +62,7 @@ func parse(contentType string, raw []byte) (b body, err error) {
 	default:
 		err = jsonv2.Unmarshal(trimmed, (*jsontext.Value)(&b.doc), halfPairs)
 	}
-	if errors.Is(err, errTooManyParts) {
+	if fault.KindOf(err) == fault.TooLarge {
 		return b, err
 	} else if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		err = errors.New(strings.TrimPrefix(syntax.Error(), "jsontext: "))
@@ -74,33 +73,25 @@ func parse(contentType string, raw []byte) (b body, err error) {
 	return b, nil
 }
 
-// maxParts bounds the work on a form of tiny parts.
 const maxParts = 1000
-
-var errTooManyParts = fault.New(fault.TooLarge, "the form has more than %d parts; send fewer", maxParts)
 
 func parseMultipart(raw []byte, boundary string) (body, error) {
 	var files []run.File
-	fields, parts := url.Values{}, multipart.NewReader(bytes.NewReader(raw), boundary)
-	for range maxParts + 1 {
-		part, err := parts.NextPart()
-		if err == io.EOF { // a wrapped one is a form that was cut short
-			b, err := formOf(fields)
-			b.files = files
-			return b, err
-		} else if err != nil {
-			return body{}, err
-		}
-		switch data, err := io.ReadAll(part); {
-		case err != nil:
-			return body{}, err
-		case part.FileName() == "":
+	fields := url.Values{}
+	err := respond.EachPart(multipart.NewReader(bytes.NewReader(raw), boundary), maxParts, func(part *multipart.Part, data []byte) error {
+		if part.FileName() == "" {
 			fields.Add(part.FormName(), string(data))
-		default:
+		} else {
 			files = append(files, run.File{Name: part.FileName(), Type: part.Header.Get("Content-Type"), Data: data})
 		}
+		return nil
+	})
+	if err != nil {
+		return body{}, err
 	}
-	return body{}, errTooManyParts
+	b, err := formOf(fields)
+	b.files = files
+	return b, err
 }
 
 func formOf(fields url.Values) (body, error) {

@@ -68,7 +68,8 @@ func (s *Server) failure(r *http.Request, err error) (status int, body errorBody
 	if failed, ok := err.(runFailure); ok { //nolint:errorlint // never wrapped
 		status, e.Message = http.StatusBadGateway, failed.message
 	} else {
-		status, e.Message = respond.Explain(r.Context(), s.Log, err)
+		problem := respond.Problem(r.Context(), s.Log, err)
+		status, e.Message = problem.Status, problem.Detail
 	}
 	e.Type, e.Code = "invalid_request_error", "invalid_request"
 	switch {

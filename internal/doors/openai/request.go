@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -49,19 +47,8 @@ type message struct {
 func invalid(format string, args ...any) error { return fault.New(fault.Invalid, format, args...) }
 
 func readRequest(w http.ResponseWriter, r *http.Request) (req request, err error) {
-	if err := respond.CheckSize(w, r, respond.MaxBody); err != nil {
-		return req, err
-	}
-	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(time.Minute))
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, respond.MaxBody))
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return req, respond.TooLarge(respond.MaxBody)
-	} else if err != nil {
-		return req, invalid("the body did not arrive whole (%w); send it again", err)
-	}
-	_ = control.SetReadDeadline(time.Time{})
-	if err := respond.CheckValues(body); err != nil {
+	body, err := respond.ReadJSON(w, r, respond.MaxBody)
+	if err != nil {
 		return req, err
 	}
 	switch err := schema.Unmarshal(body, &req); {

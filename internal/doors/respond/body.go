@@ -27,3 +27,12 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 	_ = connection.SetReadDeadline(time.Time{}) // or it would cut a wait short
 	return raw, nil
 }
+
+// ReadJSON is [ReadBody] for one that is to be decoded, and so must not have too many values.
+func ReadJSON(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
+	raw, err := ReadBody(w, r, limit)
+	if err != nil {
+		return nil, err
+	}
+	return raw, CheckValues(raw)
+}

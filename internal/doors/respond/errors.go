@@ -44,7 +44,11 @@ func Explain(ctx context.Context, log *slog.Logger, err error) (status int, mess
 
 // TooLarge refuses a body above a limit.
 func TooLarge(limit int64) error {
-	return fault.New(fault.TooLarge, "the request's body is too large: the limit is %d MiB; send less at once", limit>>20)
+	size, unit := limit>>20, "MiB"
+	if size == 0 {
+		size, unit = limit>>10, "KiB"
+	}
+	return fault.New(fault.TooLarge, "the request's body is too large: the limit is %d %s; send less at once", size, unit)
 }
 
 // CheckSize refuses a request that declares a body above a limit. It reads past the body first, within

@@ -110,7 +110,7 @@ func known(serve func(*visit) error) func(*visit) error {
 }
 
 func (v *visit) decode(limit int64, body any, example string) error {
-	raw, err := respond.ReadBody(v.w, v.r, limit)
+	raw, err := respond.ReadJSON(v.w, v.r, limit)
 	if err == nil && schema.Unmarshal(raw, body) != nil {
 		return fault.New(fault.Invalid, "the body must be JSON, as in %s", example)
 	}
