@@ -39,9 +39,7 @@ func (s *Spec) Check(c *definition.Check) {
 	} else {
 		s.CheckSite(c)
 	}
-	if s.CheckLogin(c); s.ClientID != "" && s.TokenURL == "" {
-		c.At("token_url").Errorf("is required with client_id")
-	}
+	s.CheckLogin(c)
 }
 
 var dialect = graph.Dialect{

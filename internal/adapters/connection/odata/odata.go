@@ -37,9 +37,7 @@ func Variant(net egress.Sender) definition.Variant {
 // Check implements [definition.Spec].
 func (s *Spec) Check(c *definition.Check) {
 	s.CheckSite(c)
-	if s.CheckLogin(c); s.ClientID != "" && s.TokenURL == "" {
-		c.At("token_url").Errorf("is required with client_id")
-	}
+	s.CheckLogin(c)
 	if strings.HasSuffix(s.URL, "$metadata") {
 		c.At("url").Errorf("must be the service's root, without $metadata")
 	}

@@ -12,9 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
-	"golang.org/x/crypto/ssh"
 	"golang.org/x/oauth2"
 
 	"beadle/internal/contracts/connection"
@@ -85,17 +83,13 @@ func audienceOf(base string) string {
 }
 
 func (c credentials) assertion(audience string) (string, error) {
-	key, err := ssh.ParseRawPrivateKey([]byte(c.key))
-	var signer jose.Signer
-	if err == nil {
-		signer, err = jose.NewSigner(jose.SigningKey{Algorithm: jose.RS256, Key: key}, nil)
-	}
+	key, err := service.RSAKey(c.key)
 	if err != nil {
-		return "", errors.New("private_key is not an RSA key in PEM, without a passphrase")
+		return "", err
 	}
-	return jwt.Signed(signer).Claims(jwt.Claims{
+	return service.JWT(key, jwt.Claims{
 		Issuer: c.id, Subject: c.user, Audience: jwt.Audience{audience}, Expiry: jwt.NewNumericDate(time.Now().Add(3 * time.Minute)),
-	}).Serialize()
+	})
 }
 
 const soapLogin = `<?xml version="1.0" encoding="utf-8"?><env:Envelope xmlns:env="http://schemas.xmlsoap.org/soap/envelope/"><env:Body>` +

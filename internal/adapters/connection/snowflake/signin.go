@@ -2,17 +2,13 @@ package snowflake
 
 import (
 	"cmp"
-	"crypto/rsa"
 	"crypto/sha256"
 	"crypto/x509"
 	"encoding/base64"
-	"encoding/pem"
-	"errors"
 	"net/http"
 	"strings"
 	"time"
 
-	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
 	"golang.org/x/oauth2"
 
@@ -47,32 +43,19 @@ func (s *Spec) signIn(access *connection.Access) service.SignIn {
 }
 
 func sign(subject, pemKey string) (*oauth2.Token, error) {
-	key, err := readKey(pemKey)
+	key, err := service.RSAKey(pemKey)
 	if err != nil {
 		return nil, err
 	}
-	public, errPublic := x509.MarshalPKIXPublicKey(key.Public())
-	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.RS256, Key: key}, new(jose.SignerOptions).WithType("JWT"))
-	if err = cmp.Or(errPublic, err); err != nil {
+	public, err := x509.MarshalPKIXPublicKey(key.Public())
+	if err != nil {
 		return nil, err
 	}
 	fingerprint, now := sha256.Sum256(public), time.Now()
 	token := &oauth2.Token{Expiry: now.Add(tokenLife)}
-	token.AccessToken, err = jwt.Signed(signer).Claims(jwt.Claims{
+	token.AccessToken, err = service.JWT(key, jwt.Claims{
 		Issuer: subject + ".SHA256:" + base64.StdEncoding.EncodeToString(fingerprint[:]), Subject: subject,
 		IssuedAt: jwt.NewNumericDate(now), Expiry: jwt.NewNumericDate(token.Expiry),
-	}).Serialize()
+	})
 	return token, err
-}
-
-func readKey(text string) (*rsa.PrivateKey, error) {
-	if block, _ := pem.Decode([]byte(strings.TrimSpace(text))); block != nil {
-		modern, _ := x509.ParsePKCS8PrivateKey(block.Bytes)
-		if key, ok := modern.(*rsa.PrivateKey); ok {
-			return key, nil
-		} else if key, err := x509.ParsePKCS1PrivateKey(block.Bytes); err == nil {
-			return key, nil
-		}
-	}
-	return nil, errors.New("private_key must be an RSA key in PEM, with no passphrase; openssl pkcs8 -topk8 -nocrypt writes one")
 }

@@ -11,6 +11,7 @@ import (
 	"beadle/internal/contracts/connection/connectiontest"
 	"beadle/internal/contracts/connection/service"
 	"beadle/internal/contracts/retriever"
+	"beadle/internal/ground/definition"
 )
 
 func TestAHiddenAccessListIsNotTakenForNone(t *testing.T) {
@@ -46,5 +47,13 @@ func TestAHiddenAccessListIsNotTakenForNone(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s: got %q, %v; want it %s", name, warnings, err, c.want)
 		}
+	}
+}
+
+func TestAnOAuthClientNeedsItsTokenURL(t *testing.T) {
+	const doc = `{kind: knowledge, name: k, type: opensearch, url: "https://search.example", index: i, client_id: a, client_secret: "{{secrets.S}}"}`
+	_, problems := definition.NewKinds(definition.NewFamily("knowledge", "type", Variant(nil))).CheckAlone(definition.File{Data: []byte(doc)})
+	if err := problems.Err(); err == nil || !strings.Contains(err.Error(), "token_url: is required") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -43,6 +43,8 @@ func (l *Login) CheckLogin(c *definition.Check) bool {
 	oauth := l.CheckOAuth(c)
 	if l.User != "" && l.Token != "" || oauth && l.User+l.Token != "" {
 		c.Errorf("must have only one of user, token and client_id")
+	} else if l.ClientID != "" && l.TokenURL == "" {
+		c.At("token_url").Errorf("is required with client_id")
 	}
 	return oauth || l.User+l.Token != ""
 }
