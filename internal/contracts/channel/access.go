@@ -70,7 +70,7 @@ type Service string
 
 // Check refuses what is not a plain address.
 func (s Service) Check(c *definition.Check) {
-	if u, err := url.Parse(string(s)); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" || u.User != nil || u.RawQuery != "" {
+	if u, err := url.Parse(string(s)); err != nil || !egress.IsWeb(u) || u.User != nil || u.RawQuery != "" {
 		c.Errorf("is not a plain address; write it as https://example.com/api")
 	}
 }

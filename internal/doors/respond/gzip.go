@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"compress/gzip"
 	"regexp"
+	"sync"
 )
 
-var takesGzip = regexp.MustCompile(`(?i)\bgzip\s*(,|$|;\s*q=(1|0\.0*[1-9]))`)
+var takesGzip = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bgzip\s*(,|$|;\s*q=(1|0\.0*[1-9]))`) })
 
 // TakesGzip reports whether an Accept-Encoding names gzip with a weight above zero.
-func TakesGzip(acceptEncoding string) bool { return takesGzip.MatchString(acceptEncoding) }
+func TakesGzip(acceptEncoding string) bool { return takesGzip().MatchString(acceptEncoding) }
 
 // Gzip compresses an answer that will be kept, and so leaves it no spare room.
 func Gzip(plain []byte) []byte {

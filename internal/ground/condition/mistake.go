@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common"
 )
 
 // token matches the word, or else the one character, at which the parser gave up.
-var token = regexp.MustCompile(`^(\w+|.)`)
+var token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w+|.)`) })
 
 // mistake says what is wrong with an expression. The parser's own words for bad syntax list its grammar's tokens.
 func mistake(expression string, issue *cel.Error, roots []string) error {
@@ -27,7 +28,7 @@ func mistake(expression string, issue *cel.Error, roots []string) error {
 		return fmt.Errorf("%s at character %d; a condition can read %s",
 			strings.TrimSuffix(issue.Message, " (in container '')"), at+1, strings.Join(roots, ", "))
 	}
-	found := token.FindString(strings.TrimSpace(string(runes[at:])))
+	found := token().FindString(strings.TrimSpace(string(runes[at:])))
 	advice := "compare with ==, !=, < or >, join with && or ||, and negate with !"
 	switch {
 	case found == "":

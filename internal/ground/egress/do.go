@@ -47,15 +47,8 @@ func (g *Guard) Do(req *http.Request) (*http.Response, error) {
 
 // Lend returns ctx with the guard stored under key as an *http.Client, which is how x/oauth2 takes one.
 func (g *Guard) Lend(ctx context.Context, key any) context.Context {
-	return context.WithValue(ctx, key, &http.Client{
-		Transport:     roundTripper{g},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	})
+	return context.WithValue(ctx, key, Sender(g.Do).Client())
 }
-
-type roundTripper struct{ *Guard }
-
-func (r roundTripper) RoundTrip(req *http.Request) (*http.Response, error) { return r.Do(req) }
 
 // Unsent reports whether err, from [Guard.Do], proves that the request never left: it was refused or
 // malformed, or no connection was had. After any other error the server may have acted on it.
@@ -121,7 +114,7 @@ func (g *Guard) send(req *http.Request, connected *atomic.Bool) (*http.Response,
 
 // check finds what net/http would object to only once connected, when it could not count as unsent.
 func check(req *http.Request) error {
-	if !isWeb(req.URL) {
+	if !IsWeb(req.URL) {
 		return errors.New("the address must start with http:// or https:// and a host")
 	}
 	for name, values := range req.Header {
@@ -159,7 +152,8 @@ func onlyReads(req *http.Request) bool {
 	return req.Method == "" || req.Method == http.MethodGet || req.Method == http.MethodHead
 }
 
-func isWeb(u *url.URL) bool {
+// IsWeb reports whether u is an HTTP or HTTPS address with a host.
+func IsWeb(u *url.URL) bool {
 	return (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
 }
 

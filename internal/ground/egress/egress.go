@@ -68,12 +68,7 @@ var trusted = newTransport((&net.Dialer{Timeout: dialTimeout}).DialContext, http
 
 // Trusted returns an unguarded client, for addresses that an admin configures. It honours the
 // environment's proxy and never follows a redirect. All such clients share their connections.
-func Trusted() *http.Client {
-	return &http.Client{
-		Transport:     trusted,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-}
+func Trusted() *http.Client { return clientOver(trusted) }
 
 func newTransport(dial dialFunc, proxy func(*http.Request) (*url.URL, error)) *http.Transport {
 	return &http.Transport{

@@ -27,9 +27,11 @@ func (g *Guard) Gateway(refused func(error)) http.Handler {
 		}
 		http.Error(w, err.Error(), status)
 	}
+	// This leaves redirects to the gateway's client.
+	oneExchange := Sender(func(req *http.Request) (*http.Response, error) { return g.send(req, new(atomic.Bool)) })
 	plain := &httputil.ReverseProxy{
 		Rewrite:   func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery = r.In.URL.RawQuery },
-		Transport: oneExchange{g}, FlushInterval: -1, ErrorHandler: fail, ErrorLog: log.New(io.Discard, "", 0),
+		Transport: oneExchange, FlushInterval: -1, ErrorHandler: fail, ErrorLog: log.New(io.Discard, "", 0),
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodConnect {
@@ -46,13 +48,6 @@ func GatewayServer(ctx context.Context, gateway http.Handler) *http.Server {
 		Handler: gateway, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0),
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
-}
-
-// oneExchange leaves redirects to the gateway's client.
-type oneExchange struct{ *Guard }
-
-func (o oneExchange) RoundTrip(req *http.Request) (*http.Response, error) {
-	return o.send(req, new(atomic.Bool))
 }
 
 // tlsHandshake is the first byte that a TLS client sends.

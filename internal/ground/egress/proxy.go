@@ -22,7 +22,7 @@ type proxy struct {
 
 func newProxy(address string) (*proxy, error) {
 	u, err := url.Parse(address)
-	if err != nil || !isWeb(u) {
+	if err != nil || !IsWeb(u) {
 		// The address is not quoted, because it may hold a password.
 		return nil, errors.New("the proxy must be a URL such as http://host:3128 or https://user:pass@host")
 	}

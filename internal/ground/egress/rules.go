@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"code.dny.dev/ssrf"
@@ -49,7 +50,7 @@ type route struct {
 }
 
 // hostName wants a letter in the last label, which tells a name from a mistyped address.
-var hostName = regexp.MustCompile(`^([a-z0-9_-]+\.)*[0-9_-]*[a-z][a-z0-9_-]*$`)
+var hostName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([a-z0-9_-]+\.)*[0-9_-]*[a-z][a-z0-9_-]*$`) })
 
 func newRules(allow []string) (rules, error) {
 	guardian := ssrf.New()
@@ -58,7 +59,7 @@ func newRules(allow []string) (rules, error) {
 		entry = strings.TrimSpace(entry)
 		if prefix, ok := parseRange(entry); ok {
 			r.ranges = append(r.ranges, prefix)
-		} else if name := canonical(entry); hostName.MatchString(name) {
+		} else if name := canonical(entry); hostName().MatchString(name) {
 			r.hosts = append(r.hosts, name)
 		} else if entry != "" {
 			return r, fmt.Errorf("%q is not a range, address or host name; write it like "+

@@ -1,17 +1,12 @@
 package schema
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
-	"github.com/go-json-experiment/json/jsontext"
 	validator "github.com/santhosh-tekuri/jsonschema/v6"
 
 	"beadle/internal/ground/pattern"
@@ -38,52 +33,6 @@ type Validator struct {
 // address is what a schema is called while it is compiled. Without a path, a $ref to another file
 // would resolve to the schema itself.
 const address = "beadle://schema/root"
-
-// Problem is one way in which a value misses its schema.
-type Problem struct {
-	// Path leads to the field, by keys and list indexes.
-	Path    []string
-	Message string
-}
-
-// Field writes the path as in steps[0].url.
-func (p Problem) Field() string {
-	var b strings.Builder
-	for i, part := range p.Path {
-		if _, err := strconv.ParseUint(part, 10, 32); err == nil {
-			b.WriteString("[" + part + "]")
-			continue
-		}
-		if i > 0 {
-			b.WriteByte('.')
-		}
-		// A key may be anything, and a problem must still read as one short line.
-		if short := fmt.Sprintf("%.64s", part); short != part {
-			part = short + "…"
-		}
-		if part == "" || strings.ContainsFunc(part, func(r rune) bool { return !unicode.IsPrint(r) }) {
-			part = strconv.Quote(part)
-		}
-		b.WriteString(part)
-	}
-	return b.String()
-}
-
-func (p Problem) String() string {
-	if len(p.Path) == 0 {
-		return p.Message
-	}
-	return p.Field() + ": " + p.Message
-}
-
-// Join puts problems on one line.
-func Join(problems []Problem) string {
-	causes := make([]string, len(problems))
-	for i, p := range problems {
-		causes[i] = p.String()
-	}
-	return strings.Join(causes, "; ")
-}
 
 // Compile reads a JSON Schema, or says what is wrong with it. A $ref may point only within it.
 func Compile(doc json.RawMessage) (*Validator, []Problem) { return compile(doc, false) }
@@ -183,38 +132,4 @@ func (v *Validator) validate(value any, size int) error {
 		return v.meter.validate(v.compiled, value, size)
 	}
 	return v.compiled.Validate(value)
-}
-
-// decode keeps numbers as written. It refuses a repeated key, since the copy that was checked might
-// not be the copy that is used.
-func decode(doc []byte) (any, []Problem) {
-	refuse := func(at jsontext.Pointer, format string, args ...any) (any, []Problem) {
-		return nil, []Problem{{slices.Collect(at.Tokens()), fmt.Sprintf(format, args...)}}
-	}
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(doc))
-	for first := true; first || tokens.StackDepth() > 0; first = false {
-		token, err := tokens.ReadToken()
-		switch {
-		case err != nil:
-			return refuse("", "not valid JSON: %.300s", strings.TrimPrefix(err.Error(), "jsontext: "))
-		case tokens.StackDepth() > MaxDepth:
-			return refuse("", "nested more than %d levels deep", MaxDepth)
-		case token.Kind() == '0' && !modest(token.String()):
-			return refuse(tokens.StackPointer(), "a number has more than %d digits; if it is text, put it in quotes", maxDigits)
-		}
-	}
-	value, err := validator.UnmarshalJSON(bytes.NewReader(doc))
-	if err != nil {
-		return refuse("", "not valid JSON: %v", err)
-	}
-	return value, nil
-}
-
-func modest(number string) bool {
-	if i := strings.IndexAny(number, "eE"); i >= 0 {
-		if exponent, err := strconv.Atoi(number[i+1:]); err != nil || exponent > maxDigits || exponent < -maxDigits {
-			return false
-		}
-	}
-	return len(number) <= maxDigits
 }

@@ -83,7 +83,7 @@ func (w *xlsxWriter) Write(cells []string) error {
 	}
 	for i, cell := range cells {
 		if cell != "" {
-			fmt.Fprintf(&row, `<c r="%s%d" s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is></c>`, letters(i), w.rows, style, ooxml.Text(escape(cell)))
+			fmt.Fprintf(&row, `<c r="%s%d" s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is></c>`, Letters(i), w.rows, style, ooxml.Text(escape(cell)))
 		}
 	}
 	w.Put(fmt.Sprintf(`<row r="%d">%s</row>`, w.rows, &row))
@@ -104,13 +104,13 @@ func (w *xlsxWriter) Close() error {
 	return w.Package.Close()
 }
 
-// letters names a column, counting from 0.
-func letters(column int) string {
+// Letters names a column, counting from 0.
+func Letters(column int) string {
 	last := string(rune('A' + column%26))
 	if column < 26 {
 		return last
 	}
-	return letters(column/26-1) + last
+	return Letters(column/26-1) + last
 }
 
 // escape writes what XML cannot hold as Excel does, as in _x0007_, and protects text that begins like that.

@@ -86,12 +86,8 @@ func (t *Template) carry(ctx context.Context, text string, send func(kind string
 	for i := 0; i < len(pieces); {
 		body := object{"type": "body", "parameters": []object{{"type": "text", "text": pieces[i]}}}
 		err := send("template", object{"name": t.Name, "language": object{"code": t.Language}, "components": []object{body}})
-		if pause, throttled := errors.AsType[channel.Throttled](err); throttled && i > 0 {
-			select {
-			case <-time.After(time.Duration(pause)):
-				continue
-			case <-ctx.Done():
-			}
+		if pause, throttled := errors.AsType[channel.Throttled](err); throttled && i > 0 && pace.Sleep(ctx, time.Duration(pause)) == nil {
+			continue
 		}
 		if i++; err != nil {
 			return err

@@ -15,6 +15,7 @@ import (
 
 	"beadle/internal/contracts/channel"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/egress"
 	"beadle/internal/ground/id"
 )
 
@@ -49,7 +50,7 @@ func (w *Spec) Check(c *definition.Check) {
 	}
 	for i, origin := range w.Origins {
 		u, err := url.Parse(strings.ToLower(strings.TrimSuffix(origin, "/")))
-		if err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || u.String() != u.Scheme+"://"+u.Host ||
+		if err != nil || !egress.IsWeb(u) || u.String() != u.Scheme+"://"+u.Host ||
 			strings.Contains(strings.TrimPrefix(u.Host, "*."), "*") {
 			c.At("origins", i).Errorf("is not an origin; write it as https://example.com or https://*.example.com, with no path")
 			continue

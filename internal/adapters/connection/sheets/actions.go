@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"beadle/internal/ground/schema"
+	"beadle/internal/ground/sheet"
 )
 
 // maxRows bounds the rows that one call returns or changes.
@@ -105,7 +106,7 @@ func (v *visit) update(ctx context.Context) (any, error) {
 	var data []object
 	for _, r := range rows {
 		for i, c := range v.Values {
-			data = append(data, object{"range": fmt.Sprintf("%s!%s%d", t.name, letters(places[i]), r+2), "values": [][]any{{exact(c.Value)}}})
+			data = append(data, object{"range": fmt.Sprintf("%s!%s%d", t.name, sheet.Letters(places[i]), r+2), "values": [][]any{{exact(c.Value)}}})
 		}
 	}
 	return object{"updated": len(rows)}, v.post(ctx, "/values:batchUpdate", "", object{"valueInputOption": asText, "data": data})

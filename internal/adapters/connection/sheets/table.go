@@ -119,11 +119,3 @@ func exact(value json.RawMessage) json.RawMessage {
 	}
 	return value
 }
-
-// letters names a column, from 0.
-func letters(column int) string {
-	if column < 26 {
-		return string(rune('A' + column))
-	}
-	return letters(column/26-1) + letters(column%26)
-}

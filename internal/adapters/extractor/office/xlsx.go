@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"beadle/internal/contracts/document"
 )
@@ -100,14 +101,14 @@ func richText(n *node) string {
 }
 
 // escape is how Excel writes a control character, and an underscore that would begin such an escape.
-var escape = regexp.MustCompile(`_x00[0-7][0-9A-Fa-f]_`)
+var escape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_x00[0-7][0-9A-Fa-f]_`) })
 
 // unescaped drops the control characters, such as a carriage return, that are not a tab or a line's end.
 func unescaped(text string) string {
 	if !strings.Contains(text, "_x") {
 		return text
 	}
-	return escape.ReplaceAllStringFunc(text, func(code string) string {
+	return escape().ReplaceAllStringFunc(text, func(code string) string {
 		r, _ := strconv.ParseUint(code[2:6], 16, 8)
 		if r < ' ' && r != '\t' && r != '\n' {
 			return ""

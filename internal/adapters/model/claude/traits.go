@@ -4,12 +4,13 @@ package claude
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
 
-var namePattern = regexp.MustCompile(`claude-(?:([a-z]+)-)?(\d)(?:[-.](\d)\b)?`)
+var namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`claude-(?:([a-z]+)-)?(\d)(?:[-.](\d)\b)?`) })
 
 // Traits are what a model's name tells. Rules are written for a version and all later ones, so
 // that a new model is taken to be like the last.
@@ -23,7 +24,7 @@ type Traits struct {
 // Of returns the traits of a model. Its name may have a cloud's prefix and suffix.
 func Of(c *model.Common) Traits {
 	t := Traits{supports: c.Supports}
-	if m := namePattern.FindStringSubmatch(c.Model); m != nil {
+	if m := namePattern().FindStringSubmatch(c.Model); m != nil {
 		t.family, t.version = m[1], 10*int(m[2][0]-'0')
 		if m[3] != "" {
 			t.version += int(m[3][0] - '0')

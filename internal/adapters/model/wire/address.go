@@ -7,6 +7,7 @@ import (
 
 	"beadle/internal/contracts/model"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/egress"
 	"beadle/internal/ground/template"
 )
 
@@ -25,7 +26,7 @@ func CheckBaseURL(at *definition.Check, address, example, added string) {
 // with is not repeated, so /v1/messages may follow an address with or without /v1.
 func Endpoint(base, path string) (*url.URL, error) {
 	u, err := url.Parse(base)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if err != nil || !egress.IsWeb(u) {
 		// The URL is not quoted: there is no telling which part of it is a secret.
 		return nil, Failure(model.Rejected, "the base URL is not a valid http or https address")
 	}

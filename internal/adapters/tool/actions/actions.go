@@ -120,7 +120,7 @@ func (t *Spec) prepare(in tool.Invocation) (apps.Use, error) {
 	return plan.Prepare(in, in.Scope.At("action"), in.Scope.Values(), given)
 }
 
-// Screen implements [tool.Screener].
+// Screen implements [tool.Screener]. Run cannot have what it prepares: an approval may come between, with other arguments and on another node.
 func (t *Spec) Screen(in tool.Invocation) (string, error) {
 	use, err := t.prepare(in)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
+	"beadle/internal/ground/egress"
 	"beadle/internal/work/httpcall"
 )
 
@@ -20,6 +21,9 @@ const (
 	maxHeld  = 10
 	maxNotes = 8
 )
+
+// awaited are the kinds of request that a page cannot do without.
+var awaited = []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypeScript}
 
 // fate is what becomes of a request.
 type fate int
@@ -61,14 +65,12 @@ func (g *gate) judge(r *request) fate {
 	g.stirred = time.Now()
 	changes := httpcall.EffectOf(r.means(), "").Changes && !g.onlyReads(r)
 	switch {
-	case !isWeb(r.url):
+	case !egress.IsWeb(r.url):
 		return drop
 	case !changes && g.unseen == nil:
 		g.hosts[r.url.Hostname()], g.touched = true, g.touched && !r.top
 		return pass
-	case !slices.Contains([]network.ResourceType{
-		network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypeScript,
-	}, r.kind):
+	case !slices.Contains(awaited, r.kind):
 		return drop // beacons, reports and pictures
 	case !r.whole:
 		g.addNote("The page tried to send a file or a stream, which this browser cannot do.")

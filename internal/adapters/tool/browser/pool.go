@@ -10,6 +10,7 @@ import (
 	"beadle/internal/contracts/browser"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/egress"
+	"beadle/internal/ground/pace"
 )
 
 const (
@@ -100,13 +101,9 @@ func (p *Pool) park(s run.Scope, b *session, left, keep time.Duration) {
 	engine, project, runID := s.Engine(), s.Request().Project, s.RunID()
 	p.keepers.Go(func() {
 		defer end()
-		for ctx.Err() == nil {
-			select {
-			case <-ctx.Done():
-			case <-time.After(checkEvery):
-				if r, err := engine.Get(ctx, project, runID); err == nil && !r.Ended.IsZero() {
-					end()
-				}
+		for pace.Sleep(ctx, checkEvery) == nil {
+			if r, err := engine.Get(ctx, project, runID); err == nil && !r.Ended.IsZero() {
+				break
 			}
 		}
 		if p.take(func(other *parked) bool { return other == entry }) != nil {

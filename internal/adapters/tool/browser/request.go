@@ -126,8 +126,6 @@ func shorten(text string, most int) string {
 	return text
 }
 
-func isWeb(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" }
-
 // siteOf returns what the hosts of one owner have in common.
 func siteOf(address string) string {
 	u, err := url.Parse(address)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"beadle/internal/contracts/run"
+	"beadle/internal/ground/egress"
 	"beadle/internal/ground/schema"
 	"beadle/internal/work/fetch"
 )
@@ -68,7 +69,7 @@ func (t *task) address(written string) (string, error) {
 	} else if !strings.Contains(written, ":") {
 		written = "https://" + written
 	}
-	if address, err := url.Parse(written); err != nil || !isWeb(address) {
+	if address, err := url.Parse(written); err != nil || !egress.IsWeb(address) {
 		return "", errors.New("the browser opens only addresses that start with http:// or https://")
 	}
 	return written, nil

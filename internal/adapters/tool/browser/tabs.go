@@ -40,7 +40,7 @@ func (b *session) attach(ctx context.Context, id target.ID) (*chromedp.Target, e
 func (b *session) hear(attached context.Context, event any) {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
-		if slices.Contains([]network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypeScript}, e.Type) {
+		if slices.Contains(awaited, e.Type) {
 			b.gate.load(e.RequestID, true)
 		}
 	case *network.EventResponseReceived:

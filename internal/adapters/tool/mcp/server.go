@@ -16,6 +16,7 @@ import (
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/egress"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/redact"
 	"beadle/internal/ground/secret"
@@ -110,7 +111,7 @@ func (t *Spec) address(ctx context.Context, s *server, v tool.Visitor, values te
 		return err
 	}
 	s.url, err = url.Parse(strings.TrimSpace(address))
-	if err != nil || s.url.Scheme != "http" && s.url.Scheme != "https" || s.url.Hostname() == "" {
+	if err != nil || !egress.IsWeb(s.url) {
 		return fault.New(fault.Invalid, "with its secrets filled in, the url of %s is not an http or https address", t.name)
 	}
 	if address != t.URL {

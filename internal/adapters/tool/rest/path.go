@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -20,17 +21,17 @@ const (
 )
 
 var (
-	wellFormed = regexp.MustCompile(`^(/|(/` + segment + `)+/?)$`)
+	wellFormed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(/|(/` + segment + `)+/?)$`) })
 	// oneSegment refuses dots alone, also before a semicolon, after which some servers stop reading.
-	oneSegment = regexp.MustCompile(`^[. ]*[^. ;` + unsafe + `][^` + unsafe + `]*$`)
-	parameters = regexp.MustCompile(parameter)
+	oneSegment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[. ]*[^. ;` + unsafe + `][^` + unsafe + `]*$`) })
+	parameters = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(parameter) })
 )
 
 // anyOf returns a pattern for the given paths, whether their parameters are filled in or not.
 func anyOf(paths []string) string {
 	choices := make([]string, len(paths))
 	for i, path := range paths {
-		literals := parameters.Split(path, -1)
+		literals := parameters().Split(path, -1)
 		for j := range literals {
 			literals[j] = regexp.QuoteMeta(literals[j])
 		}
@@ -43,7 +44,7 @@ func anyOf(paths []string) string {
 func fill(path string, params map[string]string) (_ string, err error) {
 	segments, used, size := strings.Split(path, "/"), map[string]bool{}, 0
 	for i, segment := range segments {
-		filled := parameters.ReplaceAllStringFunc(segment, func(braced string) string {
+		filled := parameters().ReplaceAllStringFunc(segment, func(braced string) string {
 			name := strings.Trim(braced, "{}")
 			if used[name] = true; params[name] == "" {
 				err = fmt.Errorf("the path holds %s, so path_params needs %s", braced, name)
@@ -56,7 +57,7 @@ func fill(path string, params map[string]string) (_ string, err error) {
 			return "", fmt.Errorf("the path comes to more than %d bytes, which is the limit", maxPath)
 		}
 		// Some servers fold wide and small dots and slashes into plain ones.
-		if segment != "" && !oneSegment.MatchString(norm.NFKC.String(filled)) {
+		if segment != "" && !oneSegment().MatchString(norm.NFKC.String(filled)) {
 			return "", fmt.Errorf("%.60q could be read as something other than one segment of the path; give another value", filled)
 		}
 		segments[i] = url.PathEscape(filled)

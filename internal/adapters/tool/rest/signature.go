@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/sjson"
 
@@ -64,14 +65,14 @@ func (t *Spec) describe() (inputs schema.Map[json.RawMessage]) {
 	}
 	add("method", method)
 
-	about, guards := "A path such as /orders/{id}", []object{{"pattern": wellFormed.String(), "maxLength": maxPath}}
+	about, guards := "A path such as /orders/{id}", []object{{"pattern": wellFormed().String(), "maxLength": maxPath}}
 	if t.Paths != nil {
 		about, guards = "One of "+strings.Join(t.Paths, ", "), append(guards, object{"pattern": anyOf(t.Paths)})
 	}
 	add("path", object{"type": "string", "description": about + " (" + pathRules + ")."}, guards...)
 	add("path_params",
 		named(`A value for each {name} in the path. It is one segment: not "..", and with no / \ or %.`, scalar),
-		object{"additionalProperties": object{"pattern": oneSegment.String(), "maxLength": maxPath}})
+		object{"additionalProperties": object{"pattern": oneSegment().String(), "maxLength": maxPath}})
 	add("query", named("Query parameters, not encoded. A list repeats its name.", several), except(override, t.Query))
 	add("headers", named("More headers. Credentials and Content-Type are set for you.", scalar),
 		except(override+"|"+reserved, t.Headers),
@@ -94,7 +95,7 @@ func (t *Spec) describe() (inputs schema.Map[json.RawMessage]) {
 	return inputs
 }
 
-var separator = regexp.MustCompile(`\\\.|[-_ ]`)
+var separator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\\.|[-_ ]`) })
 
 // except is a schema for objects with none of the given or the fixed names, however a server might
 // respell them: in any case, with any separator, or as a list.
@@ -102,6 +103,6 @@ func except(names string, fixed fields) object {
 	for _, field := range fixed {
 		names += "|" + regexp.QuoteMeta(field.Key)
 	}
-	pattern := `(?is)^\s*(` + separator.ReplaceAllLiteralString(names, `[-_. ]`) + `)\s*([\[\x00].*)?$`
+	pattern := `(?is)^\s*(` + separator().ReplaceAllLiteralString(names, `[-_. ]`) + `)\s*([\[\x00].*)?$`
 	return object{"patternProperties": object{pattern: false}}
 }

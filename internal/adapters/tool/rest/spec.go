@@ -50,7 +50,7 @@ func (t *Spec) Check(c *definition.Check) {
 	}
 	c.At("base_url").Template(t.BaseURL, run.Roots()...)
 	for i, path := range t.Paths {
-		if len(path) > maxPath || !wellFormed.MatchString(path) {
+		if len(path) > maxPath || !wellFormed().MatchString(path) {
 			c.At("paths", i).Errorf("must be a path such as /orders/{id}, of at most %d bytes: %s", maxPath, pathRules)
 			return
 		}

@@ -8,6 +8,7 @@ import (
 
 	"beadle/internal/contracts/connection"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/egress"
 )
 
 // Site holds the settings of a connection that is reached at an address of its own.
@@ -46,7 +47,7 @@ func Base(ctx context.Context, access *connection.Access, address string) (strin
 }
 
 func base(u *url.URL, err error) (string, error) {
-	if err != nil || u.Scheme != "https" && u.Scheme != "http" || u.User != nil || u.RawQuery+u.Fragment != "" {
+	if err != nil || !egress.IsWeb(u) || u.User != nil || u.RawQuery+u.Fragment != "" {
 		return "", errors.New("the address must be written as https://HOST/PATH, with no user, password or parameters in it")
 	}
 	return strings.TrimRight(u.String(), "/"), nil
