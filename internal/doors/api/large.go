@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"reflect"
+	"runtime"
 	"strings"
 	"time"
 
@@ -39,6 +40,7 @@ func (b *LargeBody) receive(asForm func(*multipart.Reader) error, asJSON func(io
 	_ = control.SetReadDeadline(time.Time{})
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case tooLarge:
+		runtime.GC() // the collector would next wait for three times what was held
 		return respond.TooLarge(MaxUpload)
 	case errors.Is(err, respond.ErrTooManyValues):
 		return respond.ErrTooManyValues
