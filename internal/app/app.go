@@ -169,7 +169,7 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 	if err := (trigger.Clock{Runs: a.runs}).Start(ctx); err != nil {
 		return nil, errors.Join(err, a.Drain(ctx))
 	}
-	a.conversations.Open(ctx, a.runs, server.People)
+	a.conversations.Open(a.runs, server.People)
 	server.Runs, server.Conversations = a.runs, a.conversations
 	a.evals.Open(ctx, a.runs)
 	server.Evals = &a.evals

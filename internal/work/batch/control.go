@@ -27,7 +27,7 @@ func (s *Service) change(ctx context.Context, project, batchID string, alter fun
 		return alter(ctx, tx, b)
 	})
 	if err == nil {
-		s.rouse(project, batchID)
+		s.crew.Tell(address{project, batchID})
 	}
 	return err
 }

@@ -75,7 +75,7 @@ func (s *Service) Create(ctx context.Context, by auth.Caller, key string, o Opti
 	} else if err != nil {
 		return Batch{}, err
 	}
-	s.rouse(b.Project, b.ID)
+	s.crew.Tell(address{b.Project, b.ID})
 	return s.Get(ctx, b.Project, b.ID)
 }
 

@@ -2,12 +2,12 @@ package batch
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
 
 	"beadle/internal/contracts/run"
+	"beadle/internal/ground/crew"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/id"
 )
@@ -17,19 +17,20 @@ type Service struct {
 	runs  *run.Engine
 	node  string
 	ready chan struct{} // closed by Open
-
-	ctx  context.Context
-	stop context.CancelFunc
-	busy sync.WaitGroup
-
-	mu   sync.Mutex
-	news map[string]chan struct{} // for the worker on each batch
+	crew  *crew.Crew[address]
 }
+
+// address names a batch.
+type address struct{ project, batch string }
 
 // NewService returns a service that does nothing until it is opened.
 func NewService() *Service {
-	s := &Service{node: id.New("node"), ready: make(chan struct{}), news: map[string]chan struct{}{}}
-	s.ctx, s.stop = context.WithCancel(context.Background())
+	s := &Service{node: id.New("node"), ready: make(chan struct{})}
+	s.crew = crew.New(func(ctx context.Context, k address, news <-chan struct{}) {
+		if err := s.work(ctx, k, news); err != nil && ctx.Err() == nil {
+			s.runs.Log.Warn("a batch cannot go on yet", "project", k.project, "batch", k.batch, "error", err)
+		}
+	})
 	return s
 }
 
@@ -40,12 +41,7 @@ func (s *Service) Open(runs *run.Engine) {
 }
 
 // Close starts no more rows. Another node or the next start takes up those under way.
-func (s *Service) Close() {
-	s.mu.Lock()
-	s.stop()
-	s.mu.Unlock()
-	s.busy.Wait()
-}
+func (s *Service) Close() { s.crew.Close() }
 
 // A batch has a job until it ends. River tells a stuck job by its age, so the job only sees to it that some node
 // has a worker on the batch, and snoozes. If it finds no batch, it deletes the rows.
@@ -82,7 +78,7 @@ func (s *Service) look(ctx context.Context, job *river.Job[tendJob]) error {
 	case err == nil && (row.Ended.Valid || row.Round != job.Args.Round):
 		return nil
 	}
-	s.rouse(job.Args.Project, job.Args.Batch)
+	s.crew.Tell(address{job.Args.Project, job.Args.Batch})
 	return river.JobSnooze(lookAgain)
 }
 
@@ -95,38 +91,4 @@ func (s *Service) purge(ctx context.Context, batchID string) (err error) {
 		})
 	}
 	return err
-}
-
-// rouse gives a batch a worker, or has the one that it has look at it now.
-func (s *Service) rouse(project, batchID string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch news := s.news[batchID]; {
-	case s.ctx.Err() != nil:
-	case news == nil:
-		news = make(chan struct{}, 1)
-		s.news[batchID] = news
-		s.busy.Go(func() {
-			for again := true; again; again = !s.dismiss(batchID) {
-				if err := s.work(project, batchID, news); err != nil && s.ctx.Err() == nil {
-					s.runs.Log.Warn("a batch cannot go on yet", "project", project, "batch", batchID, "error", err)
-				}
-			}
-		})
-	case len(news) == 0:
-		news <- struct{}{}
-	}
-}
-
-// dismiss forgets a batch's worker, unless news has come since that last looked.
-func (s *Service) dismiss(batchID string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	select {
-	case <-s.news[batchID]:
-		return false
-	default:
-		delete(s.news, batchID)
-		return true
-	}
 }

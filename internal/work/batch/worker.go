@@ -34,10 +34,10 @@ type worker struct {
 }
 
 // work returns once the batch has ended or is another node's. After an error, the job brings a new worker.
-func (s *Service) work(project, batchID string, news <-chan struct{}) error {
-	ctx, stop := context.WithCancel(s.ctx)
+func (s *Service) work(serving context.Context, k address, news <-chan struct{}) error {
+	ctx, stop := context.WithCancel(serving)
 	defer stop()
-	b, err := s.find(ctx, project, batchID)
+	b, err := s.find(ctx, k.project, k.batch)
 	if fault.KindOf(err) == fault.NotFound {
 		return nil
 	} else if err != nil {
@@ -48,8 +48,8 @@ func (s *Service) work(project, batchID string, news <-chan struct{}) error {
 	err = w.run(ctx, news)
 	stop()
 	w.rows.Wait()
-	if s.ctx.Err() != nil { // so that the next node need not wait for the lease
-		return s.runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error { return tx.ReleaseBatch(ctx, batchID, s.node) })
+	if serving.Err() != nil { // so that the next node need not wait for the lease
+		return s.runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error { return tx.ReleaseBatch(ctx, k.batch, s.node) })
 	}
 	return err
 }

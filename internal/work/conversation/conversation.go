@@ -9,6 +9,7 @@ import (
 	"beadle/internal/contracts/channel"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/auth"
+	"beadle/internal/ground/crew"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/egress"
@@ -27,13 +28,12 @@ type Service struct {
 	posts  *egress.Burst
 	// ctx ends when the node stops.
 	ctx  context.Context
-	stop context.CancelFunc
-	busy sync.WaitGroup
+	busy sync.WaitGroup // the sweeper and the polls
 	// heavy holds a token for each message whose files are in memory.
 	heavy chan struct{}
 
 	mu        sync.Mutex
-	working   map[key]bool // true if there may be more than its worker has seen
+	crew      *crew.Crew[key] // nil until Open
 	listeners map[key]*listeners
 }
 
@@ -44,27 +44,24 @@ type key struct{ project, thread string }
 func (s *Service) Extension() run.Extension { return run.Extension{Settled: s.settled} }
 
 // Open takes up the queued messages and begins to poll. Until then, messages are only stored.
-func (s *Service) Open(ctx context.Context, runs *run.Engine, people *auth.People) {
+func (s *Service) Open(runs *run.Engine, people *auth.People) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.runs, s.people, s.posts, s.heavy = runs, people, s.Net.Burst(), make(chan struct{}, 8)
-	s.working, s.listeners = map[key]bool{}, map[key]*listeners{}
-	s.ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	s.crew, s.listeners = crew.New(s.tend), map[key]*listeners{}
+	s.ctx = s.crew.Context()
 	s.busy.Go(s.sweeper)
 	s.busy.Go(s.keepPolling)
 }
 
 // Close leaves the queued messages for another node or the next start.
 func (s *Service) Close() {
-	s.mu.Lock()
-	opened := s.stop != nil
-	if opened {
-		s.stop()
+	if s.crew == nil {
+		return
 	}
-	s.mu.Unlock()
-	if s.busy.Wait(); opened {
-		s.posts.Close()
-	}
+	s.crew.Close()
+	s.busy.Wait()
+	s.posts.Close()
 }
 
 // Line is a published channel.

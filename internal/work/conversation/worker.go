@@ -46,29 +46,15 @@ func (s *Service) changed(k key, work bool) {
 		close(l.news)
 		delete(s.listeners, k)
 	}
-	if !work || s.ctx == nil || s.ctx.Err() != nil {
-		return
-	}
-	_, working := s.working[k]
-	if s.working[k] = true; !working {
-		s.busy.Go(func() {
-			for s.more(k) {
-				if err := s.work(s.ctx, k); err != nil && s.ctx.Err() == nil {
-					s.runs.Log.Warn("cannot deal with a conversation's messages yet", "project", k.project, "thread", k.thread, "error", err)
-				}
-			}
-		})
+	if work && s.crew != nil {
+		s.crew.Tell(k)
 	}
 }
 
-func (s *Service) more(k key) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	more := s.working[k] && s.ctx.Err() == nil
-	if s.working[k] = false; !more {
-		delete(s.working, k)
+func (s *Service) tend(ctx context.Context, k key, _ <-chan struct{}) {
+	if err := s.work(ctx, k); err != nil && ctx.Err() == nil {
+		s.runs.Log.Warn("cannot deal with a conversation's messages yet", "project", k.project, "thread", k.thread, "error", err)
 	}
-	return more
 }
 
 // worker is one pass over a conversation's queued messages.

@@ -7,6 +7,7 @@ import (
 	"beadle/internal/contracts/document"
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"
+	"beadle/internal/ground/crew"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/egress"
 	"beadle/internal/ground/file"
@@ -31,22 +32,16 @@ type Library struct {
 	index *index.Index
 	name  string
 	ready chan struct{} // closed by Open
+	crew  *crew.Crew[index.Base]
 
-	ctx  context.Context
-	stop context.CancelFunc
-	busy sync.WaitGroup
-
-	mu      sync.Mutex
-	workers map[index.Base]*worker
-	news    chan struct{} // closed when any document's status changes
+	mu   sync.Mutex
+	news chan struct{} // closed when any document's status changes
 }
 
 // NewLibrary returns a library that does nothing until it is opened.
 func NewLibrary(config Config) *Library {
-	l := &Library{
-		Config: config, name: id.New("node"), ready: make(chan struct{}), workers: map[index.Base]*worker{}, news: make(chan struct{}),
-	}
-	l.ctx, l.stop = context.WithCancel(context.Background())
+	l := &Library{Config: config, name: id.New("node"), ready: make(chan struct{}), news: make(chan struct{})}
+	l.crew = crew.New(l.work)
 	return l
 }
 
@@ -66,12 +61,7 @@ func (l *Library) Open(ctx context.Context, runs *run.Engine) error {
 }
 
 // Close stops the work under way, which another node or the next start takes up.
-func (l *Library) Close() {
-	l.mu.Lock()
-	l.stop()
-	l.mu.Unlock()
-	l.busy.Wait()
-}
+func (l *Library) Close() { l.crew.Close() }
 
 // announce wakes whoever waits for documents on this node.
 func (l *Library) announce() {

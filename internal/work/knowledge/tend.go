@@ -50,7 +50,7 @@ func (l *Library) Extension() run.Extension {
 			case err == nil && wait > 0:
 				return river.JobSnooze(min(wait, longestSnooze))
 			}
-			l.rouse(key, false)
+			l.crew.Keep(key)
 			return river.JobSnooze(lookAgain)
 		}))
 	}}
@@ -84,7 +84,8 @@ func (l *Library) due(ctx context.Context, key index.Base) (time.Duration, error
 
 // follow schedules the work that a project's definitions now call for.
 func (l *Library) follow(c *definition.Catalog) {
-	names, err := l.runs.DB.Read.ListBases(l.ctx, c.Project)
+	ctx := l.crew.Context()
+	names, err := l.runs.DB.Read.ListBases(ctx, c.Project)
 	for _, def := range c.OfKind(KindName) {
 		if !slices.Contains(names, def.Name) {
 			names = append(names, def.Name)
@@ -93,10 +94,10 @@ func (l *Library) follow(c *definition.Catalog) {
 	for _, name := range names {
 		key := index.Base{Project: c.Project, Name: name}
 		if c.Lookup(definition.Ref{Kind: KindName, Name: name}) == nil { // so that a new base of its name inherits nothing
-			err = errors.Join(err, l.runs.DB.Write(l.ctx, func(ctx context.Context, tx db.Tx) error { return tx.DoomBase(ctx, key.Project, name) }))
+			err = errors.Join(err, l.runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error { return tx.DoomBase(ctx, key.Project, name) }))
 		}
-		if wait, failure := l.due(l.ctx, key); wait != never {
-			err = errors.Join(err, failure, l.schedule(l.ctx, key))
+		if wait, failure := l.due(ctx, key); wait != never {
+			err = errors.Join(err, failure, l.schedule(ctx, key))
 		}
 	}
 	if err != nil {
@@ -124,7 +125,7 @@ func (l *Library) schedule(ctx context.Context, key index.Base, changes ...db.Ch
 			return l.runs.Enqueue(ctx, tx, tendJob{key.Project, key.Name}, onePerBase)
 		})
 		if err == nil {
-			l.rouse(key, true)
+			l.crew.Tell(key)
 		}
 		if !errors.Is(err, errDoomed) || !pause(ctx, 100*time.Millisecond, nil) {
 			return err

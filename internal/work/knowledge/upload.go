@@ -156,7 +156,7 @@ func (b Base) Await(ctx context.Context, states []Document) error {
 		case <-time.After(250 * time.Millisecond): // another node may be at work
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-l.ctx.Done():
+		case <-l.crew.Context().Done():
 			return fault.New(fault.Unavailable, "the server is stopping; the documents are stored, and are indexed when one is back")
 		}
 	}

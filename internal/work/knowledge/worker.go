@@ -21,7 +21,7 @@ type worker struct {
 	*Library
 	key index.Base
 	// more tells it that there is new work.
-	more chan struct{}
+	more <-chan struct{}
 	// fetching is the refresh that it has begun, if any.
 	fetching *fetching
 }
@@ -41,39 +41,13 @@ func (w *worker) stopFetching() {
 	}
 }
 
-// rouse gives a base a worker if it has none. News also cuts short a pause after trouble.
-func (l *Library) rouse(key index.Base, news bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	switch w := l.workers[key]; {
-	case l.ctx.Err() != nil:
-	case w == nil:
-		w = &worker{Library: l, key: key, more: make(chan struct{}, 1)}
-		l.workers[key] = w
-		l.busy.Go(w.run)
-	case news && len(w.more) == 0:
-		w.more <- struct{}{}
+// work goes on until a base needs nothing more, unless another node has it. News cuts short a pause after trouble.
+func (l *Library) work(serving context.Context, key index.Base, news <-chan struct{}) {
+	if !l.lease(serving, key, leaseTime) {
+		return
 	}
-}
-
-func (w *worker) run() {
-	for again := true; again; {
-		if w.lease(w.ctx, w.key, leaseTime) {
-			w.workUnderLease()
-		}
-		w.mu.Lock()
-		select {
-		case <-w.more:
-		default:
-			again = false
-			delete(w.workers, w.key)
-		}
-		w.mu.Unlock()
-	}
-}
-
-func (w *worker) workUnderLease() {
-	ctx, stop := context.WithCancel(w.ctx)
+	w := &worker{Library: l, key: key, more: news}
+	ctx, stop := context.WithCancel(serving)
 	renewing := make(chan struct{})
 	go func() {
 		defer close(renewing)
@@ -92,7 +66,7 @@ func (w *worker) workUnderLease() {
 	stop()
 	<-renewing
 	w.stopFetching()
-	w.lease(w.ctx, w.key, 0)
+	w.lease(serving, w.key, 0)
 }
 
 // pause waits for a while or until it is woken, and reports whether ctx still lasts.
