@@ -5,10 +5,8 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/hkdf"
-	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"slices"
 
@@ -112,31 +110,4 @@ func (v *Vault) Rotate(ctx context.Context, key string) error {
 		}
 		return tx.SetSetting(ctx, ringLabel, next.ring.lock(key))
 	})
-}
-
-// Seal encrypts plain. The label says where the result belongs, so that it cannot be moved elsewhere.
-func (v *Vault) Seal(label string, plain []byte) []byte {
-	return v.ciphers[0].Seal(nil, nil, plain, []byte(label))
-}
-
-// Unseal reverses [Vault.Seal].
-func (v *Vault) Unseal(label string, sealed []byte) (plain []byte, err error) {
-	for _, c := range v.ciphers {
-		if plain, err = c.Open(nil, nil, sealed, []byte(label)); err == nil {
-			break
-		}
-	}
-	return plain, err
-}
-
-// Sign returns a short text that only a holder of the server's key can make from message. A rotation changes it.
-func (v *Vault) Sign(message string) string { return sign(v.ring.signing(), message) }
-
-// Name is [Vault.Sign] for a text that finds a row without showing what it stands for. It never changes.
-func (v *Vault) Name(text string) string { return sign(v.ring.naming(), text) }
-
-func sign(key []byte, message string) string {
-	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(message))
-	return hex.EncodeToString(mac.Sum(nil)[:16])
 }

@@ -7,7 +7,6 @@ package batch
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"beadle/internal/contracts/run"
@@ -15,7 +14,6 @@ import (
 	"beadle/internal/ground/db/query"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/id"
-	"beadle/internal/ground/schema"
 )
 
 // Limits on one batch.
@@ -150,19 +148,8 @@ func (s *Service) open(batchID string, row query.Batch, err error) (*stored, err
 	return b, b.unseal(row.Plan, &b.plan)
 }
 
-func (b *stored) seal(v any) []byte {
-	doc, _ := schema.Marshal(v) // made of text and parsed JSON
-	return b.runs.Secrets.Seal(b.Project+"/"+b.ID, doc)
-}
+func (b *stored) seal(v any) []byte { return b.runs.Secrets.SealJSON(b.Project+"/"+b.ID, v) }
 
-// unseal leaves v as it is if nothing was stored.
 func (b *stored) unseal(sealed []byte, v any) error {
-	if len(sealed) == 0 {
-		return nil
-	}
-	doc, err := b.runs.Secrets.Unseal(b.Project+"/"+b.ID, sealed)
-	if err != nil {
-		return fmt.Errorf("decrypting batch %s: %w", b.ID, err)
-	}
-	return schema.Unmarshal(doc, v)
+	return b.runs.Secrets.UnsealJSON(b.Project+"/"+b.ID, sealed, v)
 }

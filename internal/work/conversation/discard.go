@@ -72,7 +72,7 @@ func (k key) deleteIfEmpty(ctx context.Context, tx db.Tx) error {
 func discard(ctx context.Context, runs *run.Engine, rows []query.Message) error {
 	for _, row := range rows {
 		m := &message{Message: row}
-		_ = m.key().unseal(runs.Secrets, m.Sealed, &m.content) // a damaged one goes all the same
+		_ = runs.Secrets.UnsealJSON(m.key().label(), m.Sealed, &m.content) // a damaged one goes all the same
 		for _, f := range m.Files {
 			if !strings.HasPrefix(f.Stored.Run, "msg_") {
 				continue

@@ -12,8 +12,6 @@ import (
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
 	"beadle/internal/ground/fault"
-	"beadle/internal/ground/schema"
-	"beadle/internal/ground/secret"
 )
 
 // The authors of messages. A notice is Beadle's own.
@@ -77,26 +75,13 @@ func digest(parts ...any) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-func (k key) seal(v *secret.Vault, value any) []byte {
-	doc, _ := schema.Marshal(value) // only text, numbers and JSON that was parsed
-	return v.Seal(k.label(), doc)
-}
-
-func (k key) unseal(v *secret.Vault, sealed []byte, value any) error {
-	doc, err := v.Unseal(k.label(), sealed)
-	if err != nil {
-		return fmt.Errorf("decrypting conversation %s: %w", k.thread, err)
-	}
-	return schema.Unmarshal(doc, value)
-}
-
 func (k key) label() string { return "conversation/" + k.project + "/" + k.thread }
 
 func (s *Service) opened(rows []query.Message, err error) ([]*message, error) {
 	messages := make([]*message, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {
 		m := &message{Message: rows[i]}
-		messages[i], err = m, m.key().unseal(s.runs.Secrets, m.Sealed, &m.content)
+		messages[i], err = m, s.runs.Secrets.UnsealJSON(m.key().label(), m.Sealed, &m.content)
 	}
 	return messages, err
 }
@@ -109,7 +94,7 @@ func (s *Service) store(ctx context.Context, tx db.Tx, e *run.Engine, m *message
 	k := m.key()
 	added, err := tx.AddMessage(ctx, query.AddMessageParams{
 		Project: m.Project, Thread: m.Thread, Seq: m.Seq, Event: m.Event, Author: m.Author, Run: m.Run, Step: m.Step,
-		Status: m.Status, Unheard: m.Unheard, Due: m.Due, Sealed: k.seal(e.Secrets, &m.content), Created: m.Created,
+		Status: m.Status, Unheard: m.Unheard, Due: m.Due, Sealed: e.Secrets.SealJSON(k.label(), &m.content), Created: m.Created,
 	})
 	if err == nil && added == 0 {
 		err = errRepeat
@@ -158,7 +143,7 @@ func (s *Service) update(ctx context.Context, tx db.Tx, m *message) error {
 	k := m.key()
 	updated, err := tx.UpdateMessage(ctx, query.UpdateMessageParams{
 		Project: m.Project, Thread: m.Thread, Seq: m.Seq,
-		Status: m.Status, Run: m.Run, Attempts: m.Attempts, Parts: m.Parts, Sealed: k.seal(s.runs.Secrets, &m.content),
+		Status: m.Status, Run: m.Run, Attempts: m.Attempts, Parts: m.Parts, Sealed: s.runs.Secrets.SealJSON(k.label(), &m.content),
 	})
 	if err == nil && updated == 0 {
 		return errRepeat // another node took this one for dead, and has dealt with it

@@ -55,7 +55,7 @@ func (l Line) Receive(ctx context.Context, in channel.Message, live bool) (*run.
 		}
 	}
 	veil := answer.Veil(l.Catalog, l.Catalog.Lookup(*settings.Target))
-	c := query.OpenConversationParams{Channel: l.Name, EndUser: in.User, Place: m.key().seal(s.runs.Secrets, place{in.From, l.def.Type()}), Veiled: veil.All || veil.Screen != nil}
+	c := query.OpenConversationParams{Channel: l.Name, EndUser: in.User, Place: s.runs.Secrets.SealJSON(m.key().label(), place{in.From, l.def.Type()}), Veiled: veil.All || veil.Screen != nil}
 
 	age := time.Since(in.Sent)
 	late := age > time.Duration(settings.MaxAge)

@@ -57,7 +57,7 @@ func (s *Service) post(scope run.Scope, on *definition.Definition, address chann
 	m.Author, m.Run, m.Status = Agent, scope.RunID(), queued
 	return func(ctx context.Context, tx db.Tx) error {
 		m.Created = db.Now()
-		return s.open(ctx, tx, e, query.OpenConversationParams{Channel: name, Place: m.key().seal(e.Secrets, to)}, &m, nil)
+		return s.open(ctx, tx, e, query.OpenConversationParams{Channel: name, Place: e.Secrets.SealJSON(m.key().label(), to)}, &m, nil)
 	}
 }
 

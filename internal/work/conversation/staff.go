@@ -45,7 +45,7 @@ func (s *Service) describe(row query.Conversation) (Conversation, error) {
 		withheld: row.Veiled && row.HeldBy == "",
 	}
 	var place channel.Place
-	err := key{row.Project, row.Thread}.unseal(s.runs.Secrets, row.Place, &place)
+	err := s.runs.Secrets.UnsealJSON(key{row.Project, row.Thread}.label(), row.Place, &place)
 	if !c.withheld {
 		c.Name = place.Name
 	}

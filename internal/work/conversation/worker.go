@@ -89,7 +89,7 @@ func (s *Service) work(ctx context.Context, k key) error {
 		return w.gone
 	}
 	messages, err := s.opened(s.runs.DB.Read.ListQueuedMessages(ctx, k.project, k.thread))
-	if err = errors.Join(err, k.unseal(s.runs.Secrets, row.Place, &w.place)); err != nil {
+	if err = errors.Join(err, s.runs.Secrets.UnsealJSON(k.label(), row.Place, &w.place)); err != nil {
 		return err
 	} else if w.gone == nil && w.def.Type() != w.place.Type {
 		w.gone = fmt.Errorf("the conversation was on %s, and the channel is now of type %s", w.place.Type, w.def.Type())

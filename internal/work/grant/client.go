@@ -73,7 +73,7 @@ func (a *Access) client(ctx context.Context, t terms, callback string) (c client
 	var known client
 	sealed, err := a.DB.Read.GetGrantNote(ctx, c.note(a.Project), db.Now())
 	if err == nil {
-		err = a.unseal(c.note(a.Project), sealed, &known)
+		err = a.Secrets.UnsealJSON(c.note(a.Project), sealed, &known)
 	}
 	if !db.Missing(err) {
 		c.ID, c.Secret, c.Basic = known.ID, known.Secret, known.Basic

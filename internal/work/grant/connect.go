@@ -77,7 +77,7 @@ func (a *Access) Begin(ctx context.Context, callback string) (string, error) {
 		if err := tx.SweepGrantNotes(ctx, db.Now()); err != nil {
 			return err
 		}
-		return tx.SetGrantNote(ctx, attemptNote(state), a.seal(attemptNote(state), at), time.Now().Add(LinkLife).UnixMicro())
+		return tx.SetGrantNote(ctx, attemptNote(state), a.Secrets.SealJSON(attemptNote(state), at), time.Now().Add(LinkLife).UnixMicro())
 	})
 }
 
@@ -126,11 +126,11 @@ func (s *Store) Finish(ctx context.Context, r Return, reopen func(context.Contex
 			return nil
 		}
 		if ends := at.Client.Registered; !ends.IsZero() { // only now is it known to work
-			if err := tx.SetGrantNote(ctx, note, s.seal(note, at.Client), ends.UnixMicro()); err != nil {
+			if err := tx.SetGrantNote(ctx, note, s.Secrets.SealJSON(note, at.Client), ends.UnixMicro()); err != nil {
 				return err
 			}
 		}
-		return at.set(ctx, tx, "account.connect", s.seal(at.label(), tokens{rand.Text(), token, at.Scopes, at.Client}))
+		return at.set(ctx, tx, "account.connect", s.Secrets.SealJSON(at.label(), tokens{rand.Text(), token, at.Scopes, at.Client}))
 	})
 	if failure != nil {
 		return Holder{}, fault.New(fault.Upstream, "%w", failure)
@@ -160,7 +160,7 @@ func (s *Store) take(ctx context.Context, state string) (at attempt, err error) 
 		return err
 	})
 	if err == nil {
-		err = s.unseal(attemptNote(state), sealed, &at)
+		err = s.Secrets.UnsealJSON(attemptNote(state), sealed, &at)
 	}
 	return at, err
 }

@@ -15,7 +15,6 @@ import (
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
 	"beadle/internal/ground/egress"
-	"beadle/internal/ground/schema"
 	"beadle/internal/ground/secret"
 )
 
@@ -86,23 +85,7 @@ func (a *Access) read(ctx context.Context) (s state, err error) {
 		return s, nil
 	}
 	s.edit = row.Edit
-	return s, errors.Join(err, a.unseal(a.label(), row.Tokens, &s.tokens), a.unseal(a.label(), row.Challenge, &s.challenge))
-}
-
-func (s *Store) seal(label string, v any) []byte {
-	plain, _ := schema.Marshal(v) // only text, numbers and times
-	return s.Secrets.Seal(label, plain)
-}
-
-func (s *Store) unseal(label string, sealed []byte, into any) error {
-	if len(sealed) == 0 {
-		return nil
-	}
-	plain, err := s.Secrets.Unseal(label, sealed)
-	if err != nil {
-		return fmt.Errorf("decrypting a grant: %w", err)
-	}
-	return schema.Unmarshal(plain, into)
+	return s, errors.Join(err, a.Secrets.UnsealJSON(a.label(), row.Tokens, &s.tokens), a.Secrets.UnsealJSON(a.label(), row.Challenge, &s.challenge))
 }
 
 // Connection names the account's present connection, and is empty if it has none.
@@ -119,7 +102,7 @@ func (a *Access) Refused(ctx context.Context, challenge []string) error {
 	}
 	return a.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error {
 		return tx.SetChallenge(ctx, query.SetChallengeParams{
-			Project: a.Project, Resource: a.Resource, EndUser: a.User, Challenge: a.seal(a.label(), challenge),
+			Project: a.Project, Resource: a.Resource, EndUser: a.User, Challenge: a.Secrets.SealJSON(a.label(), challenge),
 		})
 	})
 }

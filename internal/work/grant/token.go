@@ -78,7 +78,7 @@ func (a *Access) refresh(ctx context.Context, s state) (token string, err error)
 			}
 		}
 		return tx.RenewGrant(ctx, query.RenewGrantParams{
-			Project: a.Project, Resource: a.Resource, EndUser: a.User, Edit: s.edit, Tokens: a.seal(a.label(), next),
+			Project: a.Project, Resource: a.Resource, EndUser: a.User, Edit: s.edit, Tokens: a.Secrets.SealJSON(a.label(), next),
 		})
 	}))
 }

@@ -16,7 +16,6 @@ import (
 	"beadle/internal/ground/db/query"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/id"
-	"beadle/internal/ground/schema"
 )
 
 // Store holds one project's records.
@@ -60,21 +59,14 @@ func (s Store) handle(texts ...string) string {
 func folded(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
 func (s Store) put(ctx context.Context, tx db.Tx, r record) error {
-	doc, err := schema.Marshal(r)
-	if err != nil {
-		return err
-	}
 	row := r.row(s)
-	row.Project, row.Kind, row.Sealed = s.Project, r.kind(), s.Runs.Secrets.Seal(s.label(row.ID), doc)
+	row.Project, row.Kind, row.Sealed = s.Project, r.kind(), s.Runs.Secrets.SealJSON(s.label(row.ID), r)
 	return tx.SetRecord(ctx, row)
 }
 
 func open[R record](s Store, recordID string, sealed []byte) (r R, err error) {
-	doc, err := s.Runs.Secrets.Unseal(s.label(recordID), sealed)
-	if err != nil {
-		return r, fmt.Errorf("decrypting the %s %s: %w", r.kind(), recordID, err)
-	}
-	return r, schema.Unmarshal(doc, &r)
+	err = s.Runs.Secrets.UnsealJSON(s.label(recordID), sealed, &r)
+	return r, err
 }
 
 func missing(kind, recordID string) error {

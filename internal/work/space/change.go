@@ -11,7 +11,6 @@ import (
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
-	"beadle/internal/ground/schema"
 	"beadle/internal/work/thread"
 )
 
@@ -101,9 +100,8 @@ func (sp *Space) Commit(step *run.Step) (err error) {
 		if !e.Gone {
 			made = append(made, run.Made{Name: e.Name, Type: e.Type, Size: e.Size, From: e.from, Stored: e.Stored})
 		}
-		doc, _ := schema.Marshal(e) // text and numbers
 		rows = append(rows, query.PutSpaceFileParams{
-			Project: sp.scope.Request().Project, Space: sp.id(), Name: vault.Name(sp.label() + "\n" + e.Name), Sealed: vault.Seal(sp.label(), doc),
+			Project: sp.scope.Request().Project, Space: sp.id(), Name: vault.Name(sp.label() + "\n" + e.Name), Sealed: vault.SealJSON(sp.label(), e),
 		})
 	}
 	step.Files = made

@@ -12,7 +12,6 @@ import (
 
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/db"
-	"beadle/internal/ground/schema"
 	"beadle/internal/work/attachment"
 	"beadle/internal/work/thread"
 )
@@ -90,10 +89,7 @@ func (sp *Space) label() string { return "space/" + sp.scope.Request().Project +
 
 func (sp *Space) restore(sealed []byte) error {
 	var e entry
-	doc, err := sp.scope.Engine().Secrets.Unseal(sp.label(), sealed)
-	if err == nil {
-		err = schema.Unmarshal(doc, &e)
-	}
+	err := sp.scope.Engine().Secrets.UnsealJSON(sp.label(), sealed, &e)
 	if sent, ok := sp.attached[e.Name]; err == nil && (!ok || sent.Stored == e.Over) {
 		sp.apply(e)
 	}
