@@ -7,6 +7,8 @@ import (
 	"text/tabwriter"
 	"time"
 	"unicode"
+
+	"beadle/internal/ground/excerpt"
 )
 
 // plain drops the control characters with which a model's or a tool's text could drive a terminal, or
@@ -21,13 +23,7 @@ func plain(text string) string {
 }
 
 // brief makes text fit on part of a line.
-func brief(text string, width int) string {
-	text = strings.Join(strings.Fields(plain(fmt.Sprintf("%.*s", 4*width, text))), " ")
-	if cut := fmt.Sprintf("%.*s", width, text); cut != text {
-		return cut + "…"
-	}
-	return text
-}
+func brief(text string, width int) string { return excerpt.Line(plain(text), width) }
 
 // table prints a row for each item, below headings that are separated by tabs.
 func table[T any](w io.Writer, headings string, items []T, row func(T) []any) error {

@@ -10,6 +10,7 @@ import (
 
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/excerpt"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
 	"beadle/internal/work/feedback"
@@ -120,7 +121,7 @@ func (s *Service) caseOf(ctx context.Context, now *definition.Catalog, runID str
 // expectationOf is a first guess: that a good run is repeated, and that a bad one is not.
 func expectationOf(b *Behaviour, output json.RawMessage, ratings []feedback.Rating, judged bool) (e Expect) {
 	down := slices.IndexFunc(ratings, func(r feedback.Rating) bool { return r.Thumb == feedback.Down })
-	switch answer := clip(b.Answer, keptValue); {
+	switch answer := excerpt.Of(b.Answer, keptValue); {
 	case b.Status == string(run.Failed):
 		return e
 	case down >= 0 && judged:

@@ -17,6 +17,7 @@ import (
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/excerpt"
 	"beadle/internal/ground/fault"
 	"beadle/internal/work/knowledge"
 )
@@ -119,7 +120,7 @@ func verdictOn(card Scorecard, scores []CaseScore) string {
 	parts := []string{fmt.Sprintf("%d of %d cases failed", card.Cases-card.Passed, card.Cases)}
 	for _, score := range scores {
 		if score.Verdict != Passed && len(parts) <= 3 {
-			parts = append(parts, fmt.Sprintf("in %q, %s", score.Name, clip(score.Telling().Failures()[0], 200)))
+			parts = append(parts, fmt.Sprintf("in %q, %s", score.Name, excerpt.Of(score.Telling().Failures()[0], 200)))
 		}
 	}
 	return strings.Join(parts, "; ")

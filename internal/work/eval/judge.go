@@ -15,6 +15,7 @@ import (
 	"beadle/internal/contracts/project"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/excerpt"
 	"beadle/internal/work/answer"
 )
 
@@ -103,6 +104,6 @@ func judge(ctx context.Context, s run.Scope, by definition.Ref, rubric, conversa
 	case reason == "":
 		return "the judge found that the answer misses the rubric", nil
 	default:
-		return "the judge found that the answer misses the rubric: " + clip(reason, keptValue), nil
+		return "the judge found that the answer misses the rubric: " + excerpt.Of(reason, keptValue), nil
 	}
 }

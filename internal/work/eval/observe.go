@@ -11,6 +11,7 @@ import (
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/excerpt"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
 	"beadle/internal/work/answer"
@@ -109,21 +110,14 @@ const (
 )
 
 func (b Behaviour) abridged() Behaviour {
-	b.Answer, b.Error, b.Calls = clip(b.Answer, keptAnswer), clip(b.Error, keptValue), slices.Clone(b.Calls[:min(len(b.Calls), keptCalls)])
+	b.Answer, b.Error, b.Calls = excerpt.Of(b.Answer, keptAnswer), excerpt.Of(b.Error, keptValue), slices.Clone(b.Calls[:min(len(b.Calls), keptCalls)])
 	for i := range b.Calls {
 		c := &b.Calls[i]
-		if c.Result, c.Error = clip(c.Result, keptValue), clip(c.Error, keptValue); len(c.Arguments) > keptValue {
-			c.Arguments = schema.Quote(clip(string(c.Arguments), keptValue))
+		if c.Result, c.Error = excerpt.Of(c.Result, keptValue), excerpt.Of(c.Error, keptValue); len(c.Arguments) > keptValue {
+			c.Arguments = schema.Quote(excerpt.Of(string(c.Arguments), keptValue))
 		}
 	}
 	return b
-}
-
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return model.Head(text, most) + "…"
 }
 
 // changesFrom says how a replayed run differs from the real one. Calls may come in any order.

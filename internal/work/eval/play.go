@@ -12,6 +12,7 @@ import (
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/definition"
+	"beadle/internal/ground/excerpt"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
@@ -51,7 +52,7 @@ func (p *player) play(ctx context.Context, s run.Scope, one *Case) (a Attempt, e
 }
 
 func (c *conversation) exchange(ctx context.Context, s run.Scope, t *Turn, expected []*Expect) (x Exchange, err error) {
-	x.Input = clip(template.Plain(t.Input), keptAnswer)
+	x.Input = excerpt.Of(template.Plain(t.Input), keptAnswer)
 	if t.before != nil {
 		x.Before = new(t.before.abridged())
 	}
@@ -64,7 +65,7 @@ func (c *conversation) exchange(ctx context.Context, s run.Scope, t *Turn, expec
 	case err != nil && kind == fault.Internal:
 		return x, err
 	case err != nil:
-		x.Status, x.Failures = string(run.Failed), []string{"the run could not start: " + clip(err.Error(), keptValue)}
+		x.Status, x.Failures = string(run.Failed), []string{"the run could not start: " + excerpt.Of(err.Error(), keptValue)}
 		return x, nil
 	}
 	shown, err := s.Engine().Trace(ctx, c.base.Project, r.ID)
@@ -120,7 +121,7 @@ func (c *conversation) check(ctx context.Context, s run.Scope, t *Turn, expected
 	switch {
 	case o.Status == status, status == "" && (o.Status == string(run.Done) || o.Status == blocked):
 	case o.Status == string(run.Failed):
-		return []string{"the run failed: " + clip(visible.Error, keptValue)}, nil
+		return []string{"the run failed: " + excerpt.Of(visible.Error, keptValue)}, nil
 	case o.Status == waiting:
 		return []string{"the run waits for a time or an event; to check what it did until then, expect the status waiting"}, nil
 	default:

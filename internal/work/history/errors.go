@@ -8,6 +8,7 @@ import (
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
+	"beadle/internal/ground/excerpt"
 	"beadle/internal/ground/id"
 )
 
@@ -45,7 +46,7 @@ func (r Reader) Errors(ctx context.Context, before string, most int) ([]ErrorEnt
 				e.Kind, e.Path = "step", row.Path
 			}
 		}
-		e.Message = clip(e.Message, listedText)
+		e.Message = excerpt.Of(e.Message, listedText)
 		entries[i] = e
 	}
 	return entries, nil

@@ -9,6 +9,7 @@ import (
 
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
+	"beadle/internal/ground/excerpt"
 	"beadle/internal/ground/template"
 )
 
@@ -81,6 +82,6 @@ func (r Reader) quote(ctx context.Context, o *OutsideContent, attempt int64) err
 		}
 		o.Text = strings.Join(lines, "\n")
 	}
-	o.Text = clip(o.Text, outsideBytes)
+	o.Text = excerpt.Of(o.Text, outsideBytes)
 	return nil
 }

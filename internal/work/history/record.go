@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"beadle/internal/contracts/run"
+	"beadle/internal/ground/excerpt"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/template"
 )
@@ -76,7 +77,7 @@ const (
 func (r *RunRecord) abridge() {
 	short := func(text string) string {
 		r.Abridged = r.Abridged || len(text) > listedText
-		return clip(text, listedText)
+		return excerpt.Of(text, listedText)
 	}
 	r.Abridged = r.Citations != nil || r.Made != nil || len(r.Files) > listedFiles
 	r.Citations, r.Made, r.Error, r.Files = nil, nil, short(r.Error), slices.Clone(r.Files[:min(len(r.Files), listedFiles)])
@@ -91,12 +92,4 @@ func (r *RunRecord) abridge() {
 			*value = schema.Quote(short(text))
 		}
 	}
-}
-
-// clip returns a copy of text, or of its start and an ellipsis.
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return strings.Clone(text)
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
 }

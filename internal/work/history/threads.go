@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"beadle/internal/ground/db/query"
+	"beadle/internal/ground/excerpt"
 	"beadle/internal/ground/template"
 )
 
@@ -76,7 +77,7 @@ func (s *scan) thread(ctx context.Context, last stored, search string) (t Thread
 	if t.Title = template.Plain(opening.Input); opening.Files != nil {
 		t.Title = cmp.Or(t.Title, opening.Files[0].Name)
 	}
-	t.Title = clip(strings.Join(strings.Fields(clip(t.Title, listedText)), " "), titleBytes)
+	t.Title = excerpt.Of(strings.Join(strings.Fields(excerpt.Of(t.Title, listedText)), " "), titleBytes)
 	found = record.holds(search) || opening.holds(search) || strings.Contains(strings.ToLower(t.ID), search)
 	if !found && first.ID != last.ID {
 		found, err = s.searchThread(ctx, Filter{Thread: t.ID, Before: last.ID}, search)
