@@ -8,10 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 
@@ -58,20 +55,7 @@ func printApproval(w io.Writer, a approval.Approval) {
 	}
 }
 
-// visible escapes the characters in JSON that could hide or reorder what an approver reads.
-func visible(doc json.RawMessage) string {
-	var b strings.Builder
-	for _, r := range string(doc) {
-		if unicode.IsPrint(r) {
-			b.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
-		}
-	}
-	return b.String()
-}
+func visible(doc json.RawMessage) string { return approval.Legible(doc, "") }
 
 // Verdict holds what approve and deny share.
 type Verdict struct {

@@ -6,9 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"strings"
-	"unicode"
-	"unicode/utf16"
 
 	"beadle/internal/contracts/approval"
 	"beadle/internal/contracts/channel"
@@ -59,24 +56,9 @@ func (l Line) ask(ctx context.Context, at channel.Place, approvalID string) erro
 		r.Link = l.s.Public + "/p/" + url.PathEscape(l.Project) + "/runs/" + a.Run
 	}
 	if shown := new(bytes.Buffer); !a.Withheld && a.Form == nil && json.Indent(shown, a.Arguments, "", "  ") == nil {
-		r.Arguments = exact(shown.String())
+		r.Arguments = approval.Legible(shown.Bytes(), "<>&")
 	}
 	return desk.Ask(ctx, l.Access, at, r)
-}
-
-// exact writes as JSON's escapes the characters that a chat would hide, or read as markup.
-func exact(doc string) string {
-	var shown strings.Builder
-	for _, r := range doc {
-		if r == '\n' || r == ' ' || unicode.IsPrint(r) && !strings.ContainsRune("<>&", r) && !unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) {
-			shown.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&shown, `\u%04x`, unit)
-		}
-	}
-	return shown.String()
 }
 
 // Decide carries out a decision as the member whom the service vouches for, and shows them what came of it.
