@@ -19,6 +19,14 @@ import (
 // ErrUnused refuses a Postgres database that should hold a server's data, and does not.
 var ErrUnused = errors.New("no Beadle has used this database; check --database")
 
+// CheckFolder refuses a folder that should hold a server's SQLite database, and does not.
+func CheckFolder(dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, File)); err != nil {
+		return fmt.Errorf("%s holds no database; name the server's folder with --data", dir)
+	}
+	return nil
+}
+
 // StoredFile is a row of the file store that Postgres holds.
 type StoredFile = query.PutFileParams
 
@@ -33,8 +41,8 @@ func Export(ctx context.Context, dir, url, to string, lazy Lazy, keep func(Store
 		}
 		return d.Snapshot(ctx, func(tx *sql.Tx) error { return d.export(ctx, tx, to, lazy, keep) })
 	}
-	if _, err := os.Stat(filepath.Join(dir, File)); err != nil {
-		return fmt.Errorf("%s holds no database; name the server's folder with --data, or its Postgres with --database", dir)
+	if err := CheckFolder(dir); err != nil {
+		return fmt.Errorf("%w, or its Postgres with --database", err)
 	}
 	if err := checkNotMoved(dir); err != nil { // or a nightly job would replace good backups with stale ones
 		return err
@@ -50,15 +58,12 @@ func (d *DB) export(ctx context.Context, from *sql.Tx, dir string, lazy Lazy, ke
 	if _, err := from.ExecContext(ctx, unhurried); err != nil {
 		return err
 	}
-	if used, err := d.hasRows(ctx, from, goose.DefaultTablename); err != nil {
-		return err
-	} else if !used {
-		return ErrUnused
-	}
 	lite := &DB{dialect: goose.DialectSQLite3}
 	defer func() { err = errors.Join(err, lite.Close()) }()
-	if err := from.QueryRowContext(ctx, "SELECT MAX(version_id) FROM "+goose.DefaultTablename).Scan(&lite.schema); err != nil {
+	if lite.schema, err = d.schemaIn(ctx, from); err != nil {
 		return err
+	} else if lite.schema == 0 {
+		return ErrUnused
 	}
 	if err := lite.openSQLite(ctx, dir, slog.New(slog.DiscardHandler)); err != nil {
 		return err

@@ -70,12 +70,18 @@ func (d *DB) Schema(ctx context.Context) (found, known int64, err error) {
 		return 0, 0, err
 	}
 	err = d.Snapshot(ctx, func(tx *sql.Tx) error {
-		if used, err := d.hasRows(ctx, tx, goose.DefaultTablename); err != nil || !used {
-			return err
-		}
-		return tx.QueryRowContext(ctx, "SELECT MAX(version_id) FROM "+goose.DefaultTablename).Scan(&found)
+		found, err = d.schemaIn(ctx, tx)
+		return err
 	})
 	return found, known, err
+}
+
+func (d *DB) schemaIn(ctx context.Context, tx *sql.Tx) (version int64, err error) {
+	if used, err := d.hasRows(ctx, tx, goose.DefaultTablename); err != nil || !used {
+		return 0, err
+	}
+	err = tx.QueryRowContext(ctx, "SELECT MAX(version_id) FROM "+goose.DefaultTablename).Scan(&version)
+	return version, err
 }
 
 // Used reports whether a server has ever started on the database.

@@ -154,8 +154,8 @@ func toPostgres(ctx context.Context, lite *db.DB, data fs.FS, url string) error 
 
 // Move copies a stopped server's SQLite folder to a Postgres that no server has used, and marks the folder as moved.
 func Move(ctx context.Context, p Place) error {
-	if _, err := os.Stat(filepath.Join(p.Dir, db.File)); err != nil {
-		return fmt.Errorf("%s holds no database; name the server's folder with --data", p.Dir)
+	if err := db.CheckFolder(p.Dir); err != nil {
+		return err
 	}
 	lite, err := db.Open(ctx, p.Dir, "", quiet)
 	if err != nil {

@@ -80,8 +80,8 @@ func openStopped(ctx context.Context, p Place) (*db.DB, error) {
 		if err != nil {
 			return nil, err
 		}
-	} else if _, err := os.Stat(filepath.Join(p.Dir, db.File)); err != nil {
-		return nil, fmt.Errorf("%s holds no database; name the server's folder with --data, or its Postgres with --database", p.Dir)
+	} else if err := db.CheckFolder(p.Dir); err != nil {
+		return nil, fmt.Errorf("%w, or its Postgres with --database", err)
 	}
 	return db.Open(ctx, p.Dir, p.URL, quiet)
 }
