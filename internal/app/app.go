@@ -19,14 +19,7 @@ import (
 	"beadle/internal/doors/api"
 	"beadle/internal/doors/cli"
 	"beadle/internal/doors/console"
-	"beadle/internal/doors/download"
-	"beadle/internal/doors/hook"
-	"beadle/internal/doors/inlet"
-	"beadle/internal/doors/mcpserver"
 	"beadle/internal/doors/monitor"
-	"beadle/internal/doors/openai"
-	"beadle/internal/doors/respond"
-	"beadle/internal/doors/widget"
 	"beadle/internal/ground/audit"
 	"beadle/internal/ground/auth"
 	"beadle/internal/ground/db"
@@ -89,11 +82,13 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 		}
 	}
 	known := kinds(&a.parts)
-	var warming sync.WaitGroup
-	// This compiles schemas while the database is made. Any problem is found again by seed.
-	warming.Go(func() { _, _ = known.Parse(given[:min(len(given), 1)]...) })
+	var (
+		parsing sync.WaitGroup
+		parsed  definition.Parsed
+	)
+	parsing.Go(func() { parsed = known.Prepare(given...) }) // while the database is made
 	a.db, err = db.Open(ctx, options.Data, options.Database, log)
-	if warming.Wait(); err != nil {
+	if parsing.Wait(); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -134,7 +129,7 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 	if server.OIDC, err = identityProvider(options, log); err != nil {
 		return nil, err
 	}
-	if err := seed(ctx, options, given, server, log); err != nil {
+	if err := seed(ctx, options, parsed, server, log); err != nil {
 		return nil, err
 	}
 	files, err := a.fileStore(ctx)
@@ -174,19 +169,9 @@ func Open(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (_ *A
 	a.evals.Open(ctx, a.runs)
 	server.Evals = &a.evals
 
-	mux := http.NewServeMux()
-	server.Register(mux)
-	a.monitor.Register(mux, a.runs)
-	(&openai.Server{Keys: server.Keys, Definitions: server.Definitions, Runs: a.runs, Log: log}).Register(mux)
-	(&mcpserver.Server{Keys: server.Keys, Runs: a.runs, Log: log}).Register(mux)
-	(&hook.Server{Runs: a.runs, Log: log}).Register(mux)
-	(&inlet.Server{Conversations: a.conversations, Log: log}).Register(mux)
-	(&widget.Server{Conversations: a.conversations, Runs: a.runs, Log: log}).Register(mux)
-	(&download.Server{Files: a.runs.Files, Links: links, Log: log}).Register(mux)
-	if err := console.Register(mux, a.address); err != nil {
+	if a.Handler, err = a.doors(server); err != nil {
 		return nil, errors.Join(err, a.Drain(ctx))
 	}
-	a.Handler = a.monitor.Count(respond.Bound(a.address.Mount(auth.NameProject(monitor.Route(mux)))))
 	return a, nil
 }
 
@@ -215,41 +200,6 @@ func identityProvider(options cli.ServeOptions, log *slog.Logger) (*auth.OIDC, e
 		Issuer: options.OIDCIssuer, ClientID: options.OIDCClientID, ClientSecret: options.OIDCClientSecret,
 		Callback: strings.TrimSuffix(options.PublicURL, "/") + api.OIDCCallback, Log: log,
 	}, egress.Trusted())
-}
-
-// exported returns the value of a --secret.
-func exported(name string) (string, error) {
-	if value := os.Getenv(name); value != "" {
-		return value, nil
-	}
-	return "", fmt.Errorf("--secret %s: that environment variable is not set; export it first", name)
-}
-
-// seed stores the secrets and publishes the definitions that the server was started with.
-func seed(ctx context.Context, options cli.ServeOptions, files []definition.File, s *api.Server, log *slog.Logger) error {
-	for _, name := range options.Secret {
-		value, err := exported(name)
-		if err != nil {
-			return err
-		}
-		if err := s.Secrets.Set(ctx, auth.DefaultProject, name, value, nil); err != nil {
-			return err
-		}
-	}
-	if options.Path == "" {
-		return nil
-	}
-	report, err := s.Definitions.Sync(ctx, definition.Edit{Project: auth.DefaultProject, Author: "serve", Admin: true}, files...)
-	if err != nil {
-		return err
-	}
-	for _, warning := range report.Warnings {
-		log.WarnContext(ctx, warning.String())
-	}
-	for _, c := range report.Changes {
-		log.InfoContext(ctx, "published", "kind", c.Kind, "name", c.Name, "version", c.Version, "action", c.Action)
-	}
-	return nil
 }
 
 // Drain takes no more runs, and gives the present ones until ctx ends to finish. The rest are left

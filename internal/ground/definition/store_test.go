@@ -120,7 +120,7 @@ func TestNodesPublishingTogetherLoseNothing(t *testing.T) {
 func TestSyncKeepsOtherEdits(t *testing.T) {
 	s := openStore(t)
 	start := func(texts ...string) []*Definition {
-		_, err := s.Sync(t.Context(), edit, notes(texts...))
+		_, err := s.Sync(t.Context(), edit, s.Prepare(notes(texts...)))
 		must(t, err)
 		return catalog(t, s).All()
 	}
