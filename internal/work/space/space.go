@@ -41,17 +41,16 @@ type entry struct {
 // Open reads the space of the run's thread. Call it within [run.Scope.Do], so that earlier changes are on disk.
 func Open(s run.Scope) (*Space, error) {
 	sp := &Space{scope: s, attached: map[string]thread.File{}}
-	attach := func(turn thread.Turn) (more bool) {
-		for _, f := range slices.Backward(plainNames(turn.Files)) {
+	earlier, err := thread.Attached(s, maxTurns)
+	if err != nil {
+		return nil, err
+	}
+	for _, files := range slices.Insert(earlier, 0, attachment.Files(s)) {
+		for _, f := range slices.Backward(plainNames(files)) {
 			if _, later := sp.attached[f.Name]; !later {
 				sp.attached[f.Name], sp.latest = f, cmp.Or(sp.latest, f.Name)
 			}
 		}
-		return true
-	}
-	attach(thread.Turn{Files: attachment.Files(s)})
-	if err := thread.Each(s, maxTurns, attach); err != nil {
-		return nil, err
 	}
 	sp.files = maps.Clone(sp.attached)
 	return sp, s.Database(func(ctx context.Context, d *db.DB) error {

@@ -53,6 +53,21 @@ func Each(s run.Scope, most int, visit func(Turn) bool) error {
 	return nil
 }
 
+// Attached returns the files of each of up to most earlier turns that had any, newest first. It decodes no messages.
+func Attached(s run.Scope, most int) (all [][]File, err error) {
+	stored, err := s.Turns(most)
+	for i := 0; err == nil && i < len(stored); i++ {
+		var files []File
+		if files, err = filesIn(stored[i].Messages); files != nil {
+			all = append(all, files)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the conversation: %w", err)
+	}
+	return all, nil
+}
+
 // HandedOver returns the handover that is in force on the run's thread, if any.
 func HandedOver(s run.Scope) (handover Handover, err error) {
 	err = Each(s, 1, func(last Turn) bool {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tidwall/gjson"
+
 	"beadle/internal/contracts/model"
 	"beadle/internal/contracts/run"
 	"beadle/internal/ground/schema"
@@ -63,6 +65,17 @@ func Parse(stored []byte) (t Turn, err error) {
 		err = schema.Unmarshal(stored, &t)
 	}
 	return t, err
+}
+
+// filesIn is [Parse] for the files alone.
+func filesIn(stored []byte) (files []File, err error) {
+	if stored[0] == '[' {
+		return nil, nil
+	}
+	if listed := gjson.GetBytes(stored, "files"); listed.Exists() {
+		err = schema.Unmarshal([]byte(listed.Raw), &files)
+	}
+	return files, err
 }
 
 // Ending returns the turn with a last message from the assistant.
