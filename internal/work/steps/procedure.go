@@ -14,10 +14,16 @@ import (
 	"beadle/internal/work/httpcall"
 )
 
-// Procedure is what a definition says of its steps.
-type Procedure struct {
+type (
+	// Procedure is what a tool says of its steps.
+	Procedure = procedure[Step]
+	// AppProcedure is what an app's action does, whose steps use no other definition.
+	AppProcedure = procedure[ownStep]
+)
+
+type procedure[S written] struct {
 	Inputs tool.Inputs     `json:"inputs,omitempty" form:"common,inputs" doc:"The arguments by name, each a JSON Schema."`
-	Steps  []Step          `json:"steps,omitempty" max:"100" form:"common" doc:"What it does, in order."`
+	Steps  []S             `json:"steps,omitempty" max:"100" form:"common" doc:"What it does, in order."`
 	Output json.RawMessage `json:"output,omitempty" form:"common" doc:"The result: a text or JSON template. By default, the last step's."`
 
 	body sequence
@@ -27,12 +33,12 @@ type Procedure struct {
 type Setting struct {
 	// ChangesData allows the actions of apps that change data.
 	ChangesData bool
-	// InApp says that it is an app's action. It then uses no other definition, and its addresses may be paths.
+	// InApp says that it is an app's action. Its addresses may then be paths.
 	InApp bool
 }
 
 // Ready checks the procedure, whose inputs must be within their limit.
-func (p *Procedure) Ready(c *definition.Check, setting Setting) {
+func (p *procedure[S]) Ready(c *definition.Check, setting Setting) {
 	if len(p.Steps) == 0 && p.Output == nil {
 		c.At("steps").Errorf("is required, unless there is an output")
 	}
@@ -44,7 +50,7 @@ func (p *Procedure) Ready(c *definition.Check, setting Setting) {
 }
 
 // Does returns the effect of all the steps, whichever a call would reach.
-func (p *Procedure) Does(c *definition.Catalog) tool.Effect { return p.body.effect(c) }
+func (p *procedure[S]) Does(c *definition.Catalog) tool.Effect { return p.body.effect(c) }
 
 // Job is one use of a procedure.
 type Job struct {
@@ -56,7 +62,7 @@ type Job struct {
 }
 
 // Follow runs the steps below s.
-func (p *Procedure) Follow(ctx context.Context, s run.Scope, job Job) (json.RawMessage, error) {
+func (p *procedure[S]) Follow(ctx context.Context, s run.Scope, job Job) (json.RawMessage, error) {
 	values := s.Values()
 	values["inputs"], values["steps"] = job.Inputs, template.Values{}
 	c := call{job, values, &progress{}}

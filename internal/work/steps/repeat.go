@@ -18,31 +18,27 @@ import (
 
 const defaultMaxItems = 1000
 
-type repeatStep struct {
+type repeatStep[S written] struct {
 	Over     json.RawMessage `json:"over" doc:"A list, or a placeholder that gives one."`
-	Steps    []leafStep      `json:"steps,omitempty" max:"100" form:"common" doc:"What to do for each {{item}}, in order."`
+	Steps    []S             `json:"steps,omitempty" max:"100" form:"common" doc:"What to do for each {{item}}, in order."`
 	Output   json.RawMessage `json:"output,omitempty" form:"common" doc:"Each item's result. By default, its last step's."`
 	MaxItems int             `json:"max_items,omitempty" default:"1000" min:"1" max:"10000" doc:"A longer list is a failure."`
 
 	body sequence
 }
 
-func (r *repeatStep) check(c checker) {
+func (r *repeatStep[S]) check(c checker) {
 	c.at("over").json(r.Over)
 	if len(r.Steps) == 0 && r.Output == nil {
 		c.At("steps").Errorf("is required, unless the repeat has an output")
 	}
-	steps := make([]Step, len(r.Steps))
-	for i, step := range r.Steps {
-		steps[i] = step.Step
-	}
 	inner := &names{Setting: c.Setting, inputs: c.inputs, steps: slices.Clone(c.steps), inRepeat: true}
-	r.body = checkSequence(checker{c.Check, inner}, steps, r.Output)
+	r.body = checkSequence(checker{c.Check, inner}, r.Steps, r.Output)
 }
 
-func (r *repeatStep) effect(c *definition.Catalog, _ string) tool.Effect { return r.body.effect(c) }
+func (r *repeatStep[S]) effect(c *definition.Catalog, _ string) tool.Effect { return r.body.effect(c) }
 
-func (r *repeatStep) run(ctx context.Context, s run.Scope, c call) (result, error) {
+func (r *repeatStep[S]) run(ctx context.Context, s run.Scope, c call) (result, error) {
 	items, err := r.items(c.values)
 	if err != nil {
 		return result{}, run.Failure(err)
@@ -67,7 +63,7 @@ func (r *repeatStep) run(ctx context.Context, s run.Scope, c call) (result, erro
 	return result{output: output}, err
 }
 
-func (r *repeatStep) items(values template.Values) (items []json.RawMessage, err error) {
+func (r *repeatStep[S]) items(values template.Values) (items []json.RawMessage, err error) {
 	list, err := template.JSON(r.Over, values)
 	if err != nil {
 		return nil, err

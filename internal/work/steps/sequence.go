@@ -21,32 +21,19 @@ type sequence struct {
 	graph  *graph.Graph
 }
 
-func checkSequence(c checker, steps []Step, output json.RawMessage) sequence {
-	own := make([]string, len(steps))
-	for i, step := range steps {
-		own[i] = string(step.Name)
+func checkSequence[S written](c checker, list []S, output json.RawMessage) sequence {
+	steps, own := make([]Step, len(list)), make([]string, len(list))
+	for i, s := range list {
+		steps[i], own[i] = s.step(), string(s.step().Name)
 	}
 	for i, step := range steps {
 		at := c.at("steps", i)
 		c.later = own[i+1:]
 		step.action.check(at)
-		if c.InApp && refers(step.action) {
-			at.At("type").Errorf("must be http, value, condition or repeat in an app's action")
-			return sequence{}
-		}
 		at.declare(step.Name)
 	}
 	c.at("output").json(output)
 	return sequence{steps, output, graph.Chain(own)}
-}
-
-// refers reports whether a step uses another definition.
-func refers(a action) bool {
-	switch a.(type) {
-	case *promptStep, *searchStep, *toolStep, *appStep:
-		return true
-	}
-	return false
 }
 
 func (q sequence) effect(c *definition.Catalog) tool.Effect {

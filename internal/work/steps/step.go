@@ -3,6 +3,7 @@ package steps
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
@@ -22,12 +23,25 @@ var leaves = []schema.Variant[action]{
 	{Name: "tool", Doc: "Calls another tool.", New: func() action { return &toolStep{} }},
 }
 
-var (
-	leafActions = schema.Union[action]{Key: "type", Variants: leaves}
-	actions     = schema.Union[action]{Key: "type", Variants: append([]schema.Variant[action]{
-		{Name: "repeat", Doc: "Runs steps for each item of a list.", New: func() action { return &repeatStep{} }},
-	}, leaves...)}
-)
+// ownLeaves are those that use no other definition, which an app's action may not.
+func ownLeaves() []schema.Variant[action] {
+	return slices.DeleteFunc(slices.Clone(leaves), func(v schema.Variant[action]) bool {
+		return !slices.Contains([]string{"http", "condition", "value"}, v.Name)
+	})
+}
+
+// withRepeat adds a repeat, whose own steps are each an S.
+func withRepeat[S written](others []schema.Variant[action]) []schema.Variant[action] {
+	return append([]schema.Variant[action]{
+		{Name: "repeat", Doc: "Runs steps for each item of a list.", New: func() action { return &repeatStep[S]{} }},
+	}, others...)
+}
+
+func oneOf(types []schema.Variant[action]) schema.Union[action] {
+	return schema.Union[action]{Key: "type", Variants: types}
+}
+
+var actions = oneOf(withRepeat[leafStep](leaves))
 
 // Step is one step of a tool.
 type Step struct {
@@ -75,4 +89,23 @@ func (s *Step) UnmarshalJSON(doc []byte) (err error) {
 type leafStep struct{ Step }
 
 // Schema implements [schema.Describer].
-func (leafStep) Schema() *schema.Schema { return leafActions.Schema(schema.For[head]()) }
+func (leafStep) Schema() *schema.Schema { return oneOf(leaves).Schema(schema.For[head]()) }
+
+// ownStep and ownLeafStep are the same two in an app's action.
+type (
+	ownStep     struct{ Step }
+	ownLeafStep struct{ Step }
+)
+
+// Schema implements [schema.Describer].
+func (ownStep) Schema() *schema.Schema {
+	return oneOf(withRepeat[ownLeafStep](ownLeaves())).Schema(schema.For[head]())
+}
+
+// Schema implements [schema.Describer].
+func (ownLeafStep) Schema() *schema.Schema { return oneOf(ownLeaves()).Schema(schema.For[head]()) }
+
+// written is any of those, which differ only in the types that their schemas allow.
+type written interface{ step() Step }
+
+func (s Step) step() Step { return s }

@@ -34,7 +34,7 @@ type Spec struct {
 
 type action struct {
 	Description string `json:"description" min:"1" form:"text" doc:"Tells a model what it does and when to use it."`
-	steps.Procedure
+	steps.AppProcedure
 	Deletes bool     `json:"deletes,omitempty" doc:"It deletes, though not by DELETE, and so always asks."`
 	Message []string `json:"message,omitempty" doc:"The inputs that people are sent. A sensitive number or an unknown link in one always asks."`
 }
