@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -194,6 +196,34 @@ func TestErasureEmptiesTheirFoldersInAConnection(t *testing.T) {
 	w.Do("DELETE "+endUsers+"/b", nil).OK()
 	left := onDisk(t, apptest.Database{Dir: dir})
 	equal(t, "the erased user's files, and the other's", []int{strings.Count(left, "b-private"), strings.Count(left, "a-private")}, []int{0, 2})
+}
+
+func TestRetentionEmptiesTheFoldersOfIdleThreads(t *testing.T) {
+	t.Parallel()
+	db := apptest.SQLite(t)
+	w, dir := withShelf(t, db, "", "{kind: tool, name: files, type: files, connection: shelf, per_thread: true}")
+	write := func(thread, name string) {
+		concluded(t, w.Run(withField(direct("files", object{"action": "write", "path": name, "content": "<" + name + ">"}), "thread", thread)))
+	}
+	left := func() []string {
+		return regexp.MustCompile(`<\w+>`).FindAllString(onDisk(t, apptest.Database{Dir: dir}), -1)
+	}
+	must(t, os.WriteFile(filepath.Join(dir, "theirs"), []byte("<theirs>"), 0o600))
+	write("", "alone")
+	write("idle", "idle")
+	write("busy", "early")
+	age(t, db, 40)
+	write("busy", "late")
+
+	w.Apply(keeping("trace_days: 30, conversation_days: 30"))
+	prune(w.Client)
+	equal(t, "files without file_days", len(left()), 5)
+	w.Apply(keeping("file_days: 30"))
+	prune(w.Client)
+	equal(t, "while one thread is in use", slices.Sorted(slices.Values(left())), []string{"<early>", "<late>", "<theirs>"})
+	age(t, db, 40)
+	prune(w.Client)
+	equal(t, "once that is idle too", left(), []string{"<theirs>"})
 }
 
 func TestDroppingTheOriginalsDoesNotUndoAnErasure(t *testing.T) {

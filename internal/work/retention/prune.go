@@ -12,6 +12,7 @@ import (
 	"beadle/internal/ground/db"
 	"beadle/internal/ground/db/query"
 	"beadle/internal/work/conversation"
+	"beadle/internal/work/space"
 )
 
 // Pruned counts the runs that each setting has just been applied to.
@@ -29,7 +30,7 @@ func (k *Keeper) Prune(ctx context.Context, name string) (p Pruned, err error) {
 	}
 	kept, now := project.Of(catalog).Retention, time.Now()
 	if before := now.AddDate(0, 0, -kept.Files); kept.Files > 0 {
-		err = rule{k, name, "files", before.UnixMicro(), nil, &p.Files}.apply(ctx)
+		err = rule{k, name, "files", before.UnixMicro(), k.deleteFiles, nil, &p.Files}.apply(ctx)
 	}
 	if before := now.AddDate(0, 0, -kept.Traces); kept.Traces > 0 && err == nil {
 		err = k.pruneTraces(ctx, name, before, &p.Traces)
@@ -40,12 +41,47 @@ func (k *Keeper) Prune(ctx context.Context, name string) (p Pruned, err error) {
 	if err != nil || kept == (project.Retention{}) {
 		return p, err
 	}
-	return p, k.Runs.DB.Shrink(ctx)
+	if err := k.Runs.DB.Shrink(ctx); err != nil || kept.Files == 0 {
+		return p, err
+	}
+	return p, k.pruneFolders(ctx, name, now.AddDate(0, 0, -kept.Files)) // last, so that a bucket which is away holds up nothing else
+}
+
+// pruneFolders empties the folders that runs and threads have in connections. A thread's goes with its last run.
+func (k *Keeper) pruneFolders(ctx context.Context, project string, before time.Time) error {
+	empty := func(ctx context.Context, due []query.Run) error {
+		var last []query.Run
+		for _, r := range due {
+			if over, _, err := endsThread(ctx, k.Runs.DB.Read, r, before); err != nil {
+				return err
+			} else if over {
+				last = append(last, r)
+			}
+		}
+		return space.EraseRemote(ctx, k.Runs, last)
+	}
+	settled := func(ctx context.Context, tx db.Tx, r query.Run) (bool, error) {
+		_, settled, err := endsThread(ctx, tx.Queries, r, before)
+		return settled, err
+	}
+	return rule{k, project, "folders", before.UnixMicro(), empty, settled, new(int64)}.apply(ctx)
+}
+
+// endsThread reports whether a run that is due has no thread, or is the last of one that has been idle since a time. That
+// is not settled while it is the last of one in which something else has happened.
+func endsThread(ctx context.Context, q *query.Queries, r query.Run, since time.Time) (ends, settled bool, err error) {
+	if r.Thread == "" {
+		return true, true, nil
+	} else if later, err := q.HasLaterRun(ctx, r.Project, r.Thread, r.ID); err != nil || later { // whose turn will come
+		return false, true, err
+	}
+	recent, err := q.CountRecentOfThread(ctx, r.Project, r.Thread, since.UnixMicro())
+	return recent == 0, recent == 0, err
 }
 
 func (k *Keeper) pruneTraces(ctx context.Context, project string, before time.Time, done *int64) error {
 	return first(
-		func() error { return rule{k, project, "traces", before.UnixMicro(), eraseTrace, done}.apply(ctx) },
+		func() error { return rule{k, project, "traces", before.UnixMicro(), nil, eraseTrace, done}.apply(ctx) },
 		func() error { return k.dropCallbacks(ctx) },
 		func() error { return k.Batches.Prune(ctx, project, before) },
 		func() error {
@@ -62,14 +98,12 @@ func (k *Keeper) pruneConversations(ctx context.Context, project string, before 
 			return true, nil
 		} else if err := tx.LockThreadOfRun(ctx, r.ID); err != nil { // so that no run joins it meanwhile
 			return false, err
-		} else if later, err := tx.HasLaterRun(ctx, project, r.Thread, r.ID); err != nil || later { // whose turn will come
-			return true, err
-		} else if recent, err := tx.CountRecentOfThread(ctx, project, r.Thread, before.UnixMicro()); err != nil || recent > 0 {
-			return false, err
+		} else if ends, settled, err := endsThread(ctx, tx.Queries, r, before); err != nil || !ends {
+			return settled, err
 		}
 		return true, eraseThread(ctx, tx, project, r.Thread)
 	}
-	if err := (rule{k, project, "conversations", before.UnixMicro(), endThread, done}).apply(ctx); err != nil {
+	if err := (rule{k, project, "conversations", before.UnixMicro(), nil, endThread, done}).apply(ctx); err != nil {
 		return err
 	}
 	return conversation.Prune(ctx, k.Runs, project, before)

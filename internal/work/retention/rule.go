@@ -16,7 +16,9 @@ type rule struct {
 	*Keeper
 	project, name string
 	before        int64
-	// remove reports false for a run that must be spared. Without it, the rule is for the runs' files.
+	// outside, if set, first removes what the runs that are due have left beyond the database.
+	outside func(context.Context, []query.Run) error
+	// remove, if set, reports false for a run that must be spared.
 	remove func(context.Context, db.Tx, query.Run) (bool, error)
 	// done counts the runs that it has dealt with.
 	done *int64
@@ -60,8 +62,8 @@ func (r rule) due(row query.Run) bool { return row.Ended.Valid && row.Ended.Int6
 
 // take deals with a page of runs in one write.
 func (r rule) take(ctx context.Context, rows []query.Run, spared bool) error {
-	if r.remove == nil {
-		if err := r.deleteFiles(ctx, slices.DeleteFunc(slices.Clone(rows), func(row query.Run) bool { return !r.due(row) })); err != nil {
+	if r.outside != nil {
+		if err := r.outside(ctx, slices.DeleteFunc(slices.Clone(rows), func(row query.Run) bool { return !r.due(row) })); err != nil {
 			return err
 		}
 	}

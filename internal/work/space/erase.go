@@ -17,6 +17,9 @@ func (r *Remote) remote() *Remote { return r }
 // EraseRemote empties the own folders of some runs of one project, and of their threads, in each connection where a
 // published tool keeps such folders.
 func EraseRemote(ctx context.Context, runs *run.Engine, rows []query.Run) error {
+	if len(rows) == 0 {
+		return nil
+	}
 	catalog, err := runs.Definitions.Catalog(ctx, rows[0].Project)
 	if err != nil {
 		return err
@@ -33,7 +36,7 @@ func EraseRemote(ctx context.Context, runs *run.Engine, rows []query.Run) error 
 			}
 		}
 		if err != nil {
-			return fault.New(fault.Upstream, "the erasure is not complete, since files in %s could not be deleted: %w", ref, err)
+			return fault.New(fault.Upstream, "not all is removed, since files in %s could not be deleted: %w", ref, err)
 		}
 	}
 	return nil
