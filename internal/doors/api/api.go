@@ -2,13 +2,10 @@
 package api
 
 import (
-	"context"
 	"io"
 	"log/slog"
 	"net/http"
 	"reflect"
-	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -21,7 +18,6 @@ import (
 	"beadle/internal/ground/audit"
 	"beadle/internal/ground/auth"
 	"beadle/internal/ground/definition"
-	"beadle/internal/ground/fault"
 	"beadle/internal/ground/schema"
 	"beadle/internal/ground/secret"
 	"beadle/internal/work/batch"
@@ -80,7 +76,6 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.followUpRoutes()
 	s.speechRoutes()
 	s.modelRoutes()
-	s.tryModelRoute()
 	s.knowledgeRoutes()
 	s.batchRoutes()
 	s.evalRoutes()
@@ -89,6 +84,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.endUserRoutes()
 	s.retentionRoutes()
 	s.mcpRoutes()
+	s.oauthRoutes()
 	s.connectionRoutes()
 	s.channelRoutes()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
@@ -123,152 +119,4 @@ func config() huma.Config {
 	})
 	c.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	return c
-}
-
-// call describes one operation.
-type call struct {
-	route   string // "METHOD /path", below Prefix
-	id      string
-	summary string
-	scope   auth.Scope
-}
-
-// These stand for the scope of a call that needs none.
-const (
-	anyone    auth.Scope = "anyone"     // no key is read
-	anyCaller auth.Scope = "any caller" // any key or session, in a project or not
-)
-
-// strangersBody bounds what a caller with no key may send.
-const strangersBody = 16 << 10
-
-var errStrangersBody = fault.New(fault.TooLarge, "the request's body is too large: this call takes %d KiB", strangersBody>>10)
-
-// handle registers an operation. No handler is reached by a caller who lacks the operation's scope.
-func handle[I, O any](
-	s *Server,
-	c call,
-	handler func(context.Context, auth.Caller, *I) (*O, error),
-	adjust ...func(*huma.Operation),
-) {
-	method, path, _ := strings.Cut(c.route, " ")
-	op := huma.Operation{
-		Method: method, Path: Prefix + path, OperationID: c.id, Summary: c.summary,
-		Security:     []map[string][]string{{"key": {string(c.scope)}}},
-		MaxBodyBytes: respond.MaxBody, BodyReadTimeout: time.Minute,
-		Middlewares: huma.Middlewares{s.admit(c.scope, takesJSON[I]())},
-	}
-	switch c.scope {
-	case anyone:
-		op.Security, op.MaxBodyBytes = nil, strangersBody
-	case anyCaller:
-		op.Security[0]["key"] = []string{}
-	}
-	for _, f := range adjust {
-		f(&op)
-	}
-	huma.Register(s.api, op, func(ctx context.Context, in *I) (*O, error) {
-		out, err := handler(ctx, auth.From(ctx), in)
-		if err != nil {
-			return nil, s.problem(ctx, err)
-		}
-		return out, nil
-	})
-}
-
-func takesJSON[I any]() bool {
-	_, ok := reflect.TypeFor[I]().FieldByName("Body")
-	return ok
-}
-
-var noStore = []string{"no-store"}
-
-// admit checks the caller before any of the body is read.
-func (s *Server) admit(scope auth.Scope, wantsJSON bool) func(huma.Context, func(huma.Context)) {
-	return func(ctx huma.Context, next func(huma.Context)) {
-		r, w := humago.Unwrap(ctx)
-		w.Header()["Cache-Control"] = noStore
-		caller, err := s.caller(r, scope)
-		if err == nil {
-			err = respond.CheckSize(w, r, max(ctx.Operation().MaxBodyBytes, respond.MaxBody))
-		}
-		if err != nil {
-			s.problem(r.Context(), err).Write(w)
-			return
-		}
-		if wantsJSON { // curl -d says that it sends a form
-			r.Header.Set("Content-Type", "application/json")
-			r.Body = respond.CountValues(r.Body)
-		}
-		next(huma.WithContext(ctx, auth.With(r.Context(), caller)))
-	}
-}
-
-func (s *Server) caller(r *http.Request, scope auth.Scope) (caller auth.Caller, err error) {
-	credentials, err := s.credentials(r, scope != anyone)
-	if err != nil {
-		return caller, err
-	}
-	if scope == anyone {
-		if r.ContentLength > strangersBody {
-			err = errStrangersBody
-		}
-		return caller, err
-	}
-	caller, err = s.Keys.Authenticate(r.Context(), credentials)
-	if err == nil && scope != anyCaller {
-		err = caller.Need(scope)
-	}
-	return caller, err
-}
-
-// reply is an answer with a JSON body.
-type reply[T any] struct{ Body T }
-
-func answer[T any](body T, err error) (*reply[T], error) { return &reply[T]{body}, err }
-
-// List is the shape of every list.
-type List[T any] struct {
-	Items []T    `json:"items" nullable:"false"`
-	Next  string `json:"next" doc:"The cursor of the next page. Empty on the last."`
-}
-
-func whole[T any](items []T, err error) (*reply[List[T]], error) {
-	return answer(List[T]{Items: items}, err)
-}
-
-// Page asks for part of a long list.
-type Page struct {
-	Cursor string `query:"cursor" doc:"The next of the page before."`
-	Limit  int    `query:"limit" minimum:"1" maximum:"500" default:"50"`
-}
-
-// paged answers with items that were read with a limit of one more than the page's.
-func paged[T any](p Page, items []T, cursor func(T) string, err error) (*reply[List[T]], error) {
-	if len(items) <= p.Limit {
-		return whole(items, err)
-	}
-	return answer(List[T]{items[:p.Limit], cursor(items[p.Limit-1])}, err)
-}
-
-// nothing is the input of a call that takes none, and the answer 204.
-type nothing struct{}
-
-// answers documents a body that the handler writes itself.
-func (s *Server) answers(contentType string, body reflect.Type) func(*huma.Operation) {
-	return func(op *huma.Operation) {
-		if op.Responses == nil {
-			op.Responses = map[string]*huma.Response{
-				"200": {Description: http.StatusText(http.StatusOK), Content: map[string]*huma.MediaType{}},
-			}
-		}
-		shape := s.api.OpenAPI().Components.Schemas.Schema(body, true, "")
-		if contentType == "text/event-stream" { // where the schema is of an event's fields, and the body is JSON within one
-			shape = &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
-				"id":   {Type: huma.TypeString},
-				"data": {Type: huma.TypeString, Extensions: map[string]any{"contentMediaType": "application/json", "contentSchema": shape}},
-			}}
-		}
-		op.Responses["200"].Content[contentType] = &huma.MediaType{Schema: shape}
-	}
 }

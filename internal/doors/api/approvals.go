@@ -18,11 +18,6 @@ type Decision struct {
 	Note      string          `json:"note,omitempty" maxLength:"10000" doc:"For the model."`
 }
 
-// ApprovalID is the request in a call's path.
-type ApprovalID struct {
-	ID string `path:"id"`
-}
-
 type listApprovalsInput struct {
 	Page
 	Status string `query:"status" enum:"pending,approved,denied,expired,cancelled,decided" doc:"Decided is all but pending, with the last to be decided first."`
@@ -30,7 +25,7 @@ type listApprovalsInput struct {
 }
 
 type decideInput struct {
-	ApprovalID
+	PathID
 	Body Decision
 }
 
@@ -49,12 +44,12 @@ func (s *Server) approvalRoutes() {
 		})
 
 	handle(s, call{"GET /approvals/{id}", "getApproval", "Get a request for approval", auth.Read},
-		func(ctx context.Context, by auth.Caller, in *ApprovalID) (*reply[approval.Approval], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[approval.Approval], error) {
 			return answer(desk(by).Get(ctx, by.Project, in.ID))
 		})
 
 	handle(s, call{"GET /approvals/{id}/outside", "listOutside", "List the outside content that came before a request, latest first", auth.Read},
-		func(ctx context.Context, by auth.Caller, in *ApprovalID) (*reply[List[history.OutsideContent]], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[List[history.OutsideContent]], error) {
 			asked, err := desk(by).Get(ctx, by.Project, in.ID)
 			if err != nil {
 				return nil, err

@@ -3,11 +3,9 @@ package api
 import (
 	"context"
 	"encoding/json"
-	"time"
 
 	"beadle/internal/contracts/connection"
 	"beadle/internal/contracts/tool"
-	"beadle/internal/doors/console"
 	"beadle/internal/ground/auth"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
@@ -61,8 +59,7 @@ func (s *Server) appRoutes() {
 			if err != nil {
 				return nil, err
 			}
-			link, err := access.Begin(ctx, s.callback(in.Exchange))
-			return answer(ConnectLink{link, time.Now().UTC().Add(grant.LinkLife)}, err)
+			return connectLink(access.Begin(ctx, s.callback(in.Exchange)))
 		})
 
 	handle(s, call{"POST /connections/{name}/disconnect", "disconnectApp", "Forget an app's account", auth.Admin},
@@ -73,11 +70,6 @@ func (s *Server) appRoutes() {
 			}
 			return nil, access.Forget(ctx)
 		})
-}
-
-// callback is where an issuer sends a person back to.
-func (s *Server) callback(e Exchange) string {
-	return s.Address.Link(console.Origin(e.r), accountCallback)
 }
 
 func (s *Server) app(ctx context.Context, by auth.Caller, name string) (*definition.Catalog, *definition.Definition, apps.App, error) {

@@ -14,24 +14,19 @@ import (
 	"beadle/internal/work/batch"
 )
 
-// BatchID is the batch in a call's path.
-type BatchID struct {
-	ID string `path:"id"`
-}
-
 type batchRowsInput struct {
-	BatchID
+	PathID
 	Page
 	Status run.Status `query:"status" enum:"pending,running,waiting,done,failed,cancelled"`
 }
 
 type retryBatchInput struct {
-	BatchID
+	PathID
 	Cancelled bool `query:"cancelled" doc:"Run the cancelled rows too."`
 }
 
 type batchResultsInput struct {
-	BatchID
+	PathID
 	Format string `query:"format" enum:"xlsx,csv" default:"xlsx"`
 }
 
@@ -47,7 +42,7 @@ func (s *Server) batchRoutes() {
 		})
 
 	handle(s, call{"GET /batches/{id}", "getBatch", "Get a batch's progress and usage", auth.Read},
-		func(ctx context.Context, by auth.Caller, in *BatchID) (*reply[batch.Batch], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[batch.Batch], error) {
 			return answer(s.Batches.Get(ctx, by.Project, in.ID))
 		})
 
@@ -65,7 +60,7 @@ func (s *Server) batchRoutes() {
 		s.answers(sheet.Formats["xlsx"].ContentType, reflect.TypeFor[string]()), s.answers("text/csv", reflect.TypeFor[string]()))
 
 	handle(s, call{"POST /batches/{id}/cancel", "cancelBatch", "Cancel the rows that have not ended", auth.Run},
-		func(ctx context.Context, by auth.Caller, in *BatchID) (*reply[batch.Batch], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[batch.Batch], error) {
 			return answer(s.Batches.Cancel(ctx, by.Project, in.ID))
 		})
 
@@ -75,7 +70,7 @@ func (s *Server) batchRoutes() {
 		})
 
 	handle(s, call{"DELETE /batches/{id}", "deleteBatch", "Delete a batch that has ended, with its rows and results", auth.Run},
-		func(ctx context.Context, by auth.Caller, in *BatchID) (*nothing, error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*nothing, error) {
 			return nil, s.Batches.Delete(ctx, by, in.ID)
 		})
 }

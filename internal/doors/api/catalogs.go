@@ -13,11 +13,6 @@ type CatalogSearch struct {
 	Unpublished
 }
 
-type readCatalogInput struct {
-	Name string `path:"name"`
-	Body *Unpublished
-}
-
 type searchCatalogInput struct {
 	Name string `path:"name"`
 	Body CatalogSearch
@@ -25,8 +20,8 @@ type searchCatalogInput struct {
 
 func (s *Server) catalogRoutes() {
 	handle(s, call{"POST /catalogs/{name}/read", "readCatalog", "Write a catalog's YAML with its tables as the database has them", auth.Build},
-		func(ctx context.Context, by auth.Caller, in *readCatalogInput) (*reply[catalog.Reading], error) {
-			all, def, err := s.inUse(ctx, by, Named{catalog.Kind.Name, in.Name}, in.Body.source())
+		func(ctx context.Context, by auth.Caller, in *unpublishedInput) (*reply[catalog.Reading], error) {
+			all, def, err := s.inUse(ctx, by, Named{catalog.Kind.Name, in.Name}, orZero(in.Body).Source)
 			if err != nil {
 				return nil, err
 			}

@@ -19,20 +19,13 @@ type Unpublished struct {
 	Source string `json:"source,omitempty" doc:"YAML to use in place of the published version. It is not stored."`
 }
 
-func (u *Unpublished) source() string {
-	if u == nil {
-		return ""
-	}
-	return u.Source
-}
-
 // ConnectionTest is the result of a test that passed.
 type ConnectionTest struct {
 	connection.Finding
 	Milliseconds int64 `json:"milliseconds"`
 }
 
-type testConnectionInput struct {
+type unpublishedInput struct {
 	Name string `path:"name"`
 	Body *Unpublished
 }
@@ -45,9 +38,9 @@ func (s *Server) connectionRoutes() {
 }
 
 // reach runs the test of a definition of a kind.
-func (s *Server) reach(kind string) func(context.Context, auth.Caller, *testConnectionInput) (*reply[ConnectionTest], error) {
-	return func(ctx context.Context, by auth.Caller, in *testConnectionInput) (*reply[ConnectionTest], error) {
-		all, def, err := s.inUse(ctx, by, Named{kind, in.Name}, in.Body.source())
+func (s *Server) reach(kind string) func(context.Context, auth.Caller, *unpublishedInput) (*reply[ConnectionTest], error) {
+	return func(ctx context.Context, by auth.Caller, in *unpublishedInput) (*reply[ConnectionTest], error) {
+		all, def, err := s.inUse(ctx, by, Named{kind, in.Name}, orZero(in.Body).Source)
 		if err != nil {
 			return nil, err
 		}

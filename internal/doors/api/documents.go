@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -108,13 +107,4 @@ func relabel(ctx context.Context, _ auth.Caller, b knowledge.Base, in *relabelIn
 		err = fault.New(fault.Upstream, "%s keeps its old labels: %s", in.Document, states[0].Error)
 	}
 	return answer(states[0], err)
-}
-
-// offset reads the cursor of a list whose items are numbered.
-func (p Page) offset() (int, error) {
-	n, err := strconv.ParseUint(cmp.Or(p.Cursor, "0"), 10, 31)
-	if err != nil {
-		return 0, fault.New(fault.Invalid, "the cursor must be the next of the page before")
-	}
-	return int(n), nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"beadle/internal/ground/auth"
+	"beadle/internal/ground/id"
 	"beadle/internal/work/memory"
 )
 
@@ -82,4 +83,12 @@ func (s *Server) endUserRoutes() {
 		func(ctx context.Context, by auth.Caller, in *MemoryID) (*nothing, error) {
 			return nil, s.Memory.Delete(ctx, by.Project, in.User, in.ID)
 		})
+}
+
+// speakingFor returns the end user whom a call is about: the caller, or anyone to a caller who may run as them.
+func speakingFor(by auth.Caller, user string) (string, error) {
+	if err := id.Check("user", user); err != nil || user == "" || user == by.Name {
+		return by.Name, err
+	}
+	return user, by.Need(auth.Run)
 }

@@ -45,7 +45,7 @@ type listEvalRunsInput struct {
 }
 
 type adoptInput struct {
-	RunID
+	PathID
 	Body *NewCase
 }
 
@@ -57,11 +57,9 @@ type junitReply struct {
 func (s *Server) evalRoutes() {
 	handle(s, call{"POST /evals/{name}/runs", "startEval", "Run an eval", auth.Run},
 		func(ctx context.Context, by auth.Caller, in *startEvalInput) (*reply[eval.Scorecard], error) {
-			if in.Body == nil {
-				in.Body = &EvalRequest{}
-			}
-			return s.startEval(ctx, by, in.Body.Candidate, in.Body.Wait, func(e definition.Edit) (string, error) {
-				return s.Evals.Start(ctx, e, in.Name, in.Body.Conditions)
+			body := orZero(in.Body)
+			return s.startEval(ctx, by, body.Candidate, body.Wait, func(e definition.Edit) (string, error) {
+				return s.Evals.Start(ctx, e, in.Name, body.Conditions)
 			})
 		})
 
@@ -78,19 +76,19 @@ func (s *Server) evalRoutes() {
 		})
 
 	handle(s, call{"GET /eval-runs/{id}", "getEvalRun", "Get the progress and tally of an eval's run", auth.Read},
-		func(ctx context.Context, by auth.Caller, in *RunID) (*reply[eval.Scorecard], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[eval.Scorecard], error) {
 			return answer(s.Evals.Get(ctx, by.Project, in.ID))
 		})
 
 	handle(s, call{"GET /eval-runs/{id}/cases", "listEvalCases", "Get how each case has done so far", auth.Read},
-		func(ctx context.Context, by auth.Caller, in *RunID) (*reply[List[eval.CaseScore]], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[List[eval.CaseScore]], error) {
 			_, scores, err := s.scores(ctx, by, in.ID)
 			return whole(scores, err)
 		})
 
 	const xmlType = "application/xml"
 	handle(s, call{"GET /eval-runs/{id}/junit", "getEvalJUnit", "Get the results as JUnit XML", auth.Read},
-		func(ctx context.Context, by auth.Caller, in *RunID) (*junitReply, error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*junitReply, error) {
 			card, scores, err := s.scores(ctx, by, in.ID)
 			if err != nil {
 				return nil, err
@@ -101,10 +99,7 @@ func (s *Server) evalRoutes() {
 
 	handle(s, call{"POST /runs/{id}/case", "makeCase", "Add a run, with the turns before it, to an eval as a case", auth.Build},
 		func(ctx context.Context, by auth.Caller, in *adoptInput) (*reply[eval.Adoption], error) {
-			if in.Body == nil {
-				in.Body = &NewCase{}
-			}
-			return answer(s.Evals.Adopt(ctx, edit(by, false), in.ID, in.Body.Eval))
+			return answer(s.Evals.Adopt(ctx, edit(by, false), in.ID, orZero(in.Body).Eval))
 		})
 
 	handle(s, call{"POST /eval-cases", "readCases", "Read a file as cases, and store nothing", auth.Build}, s.readCases)

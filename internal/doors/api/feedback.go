@@ -24,7 +24,7 @@ type RatedRun struct {
 }
 
 type rateInput struct {
-	RunID
+	PathID
 	Body NewRating
 }
 
@@ -35,7 +35,7 @@ type listRatedInput struct {
 }
 
 func (s *Server) feedbackRoutes() {
-	ratings := func(ctx context.Context, by auth.Caller, in *RunID) (*reply[List[feedback.Rating]], error) {
+	ratings := func(ctx context.Context, by auth.Caller, in *PathID) (*reply[List[feedback.Rating]], error) {
 		if _, err := s.Runs.Get(ctx, by.Project, in.ID); err != nil {
 			return nil, err
 		}

@@ -13,13 +13,13 @@ import (
 )
 
 type retryInput struct {
-	RunID
+	PathID
 	Wait   bool `query:"wait" default:"true" doc:"With false, the answer comes at once."`
 	Stream bool `query:"stream" doc:"Answer with the run's events, from its start."`
 }
 
 type eventInput struct {
-	RunID
+	PathID
 	IdempotencyKey string `header:"Idempotency-Key" doc:"A repeat with the same key does nothing."`
 	Body           struct {
 		Name string          `json:"name" minLength:"1" doc:"As a wait node has it."`

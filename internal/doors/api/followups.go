@@ -12,7 +12,7 @@ import (
 
 func (s *Server) followUpRoutes() {
 	handle(s, call{"POST /runs/{id}/follow-ups", "suggestFollowUps", "Get questions that may follow the answer of an agent or a chat flow", auth.Run},
-		func(ctx context.Context, by auth.Caller, in *RunID) (*reply[List[string]], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[List[string]], error) {
 			parent, err := s.history(by).Run(ctx, in.ID)
 			if err != nil {
 				return nil, err

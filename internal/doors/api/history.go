@@ -59,7 +59,7 @@ func (s *Server) historyRoutes() {
 		})
 
 	handle(s, call{"GET /runs/{id}", "getRun", "Get a run", auth.Read},
-		func(ctx context.Context, by auth.Caller, in *RunID) (*reply[history.RunRecord], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[history.RunRecord], error) {
 			r, err := s.history(by).Run(ctx, in.ID)
 			r.Made = s.Runs.Linked(by.Project, r.Made)
 			return answer(r, err)

@@ -14,10 +14,6 @@ type KeyRequest struct {
 	Expires time.Time    `json:"expires,omitzero" required:"false" doc:"By default, never. It is cut to the expiry of the key that asks."`
 }
 
-type pathID struct {
-	ID string `path:"id"`
-}
-
 func (s *Server) keyRoutes() {
 	handle(s, call{"GET /keys", "listKeys", "List API keys", auth.Admin},
 		func(ctx context.Context, by auth.Caller, _ *nothing) (*reply[List[auth.Key]], error) {
@@ -33,7 +29,7 @@ func (s *Server) keyRoutes() {
 		})
 
 	handle(s, call{"DELETE /keys/{id}", "revokeKey", "Revoke an API key", auth.Admin},
-		func(ctx context.Context, by auth.Caller, in *pathID) (*nothing, error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*nothing, error) {
 			return nil, s.Keys.Revoke(ctx, by, in.ID)
 		})
 }

@@ -8,7 +8,6 @@ import (
 	"beadle/internal/ground/auth"
 	"beadle/internal/ground/definition"
 	"beadle/internal/ground/fault"
-	"beadle/internal/ground/id"
 )
 
 // ServerName is the MCP server in a call's path.
@@ -40,9 +39,6 @@ type serverInput[T any] struct {
 	Body *T
 }
 
-// orZero reads a body that may be left out.
-func orZero[T any](body *T) T { return *cmp.Or(body, new(T)) }
-
 func (s *Server) mcpRoutes() {
 	handle(s, call{"POST /mcp-servers/{name}/inspect", "inspectServer", "List an MCP server's tools: loaded, filtered and flagged", auth.RunReads},
 		func(ctx context.Context, by auth.Caller, in *serverInput[InspectRequest]) (*reply[tool.Inspection], error) {
@@ -72,10 +68,8 @@ func (s *Server) mcpRoutes() {
 
 // visit finds an MCP server, for a caller who may speak for the user and publish the source.
 func (s *Server) visit(ctx context.Context, by auth.Caller, name string, how ServerVisit) (_ tool.Remote, v tool.Visitor, err error) {
-	v = tool.Visitor{Project: by.Project, User: cmp.Or(how.User, by.Name)}
-	if err = id.Check("user", how.User); err == nil && v.User != by.Name {
-		err = by.Need(auth.Run)
-	}
+	v.Project = by.Project
+	v.User, err = speakingFor(by, how.User)
 	switch named := (Named{tool.Kind, name}); {
 	case err != nil:
 	case how.Source == "":

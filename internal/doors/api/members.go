@@ -60,7 +60,7 @@ func (s *Server) memberRoutes() {
 		})
 
 	handle(s, call{"DELETE /invitations/{id}", "revokeInvitation", "Revoke an invitation", auth.Admin},
-		func(ctx context.Context, by auth.Caller, in *pathID) (*nothing, error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*nothing, error) {
 			return nil, s.People.RevokeInvitation(ctx, by, in.ID)
 		})
 }

@@ -14,11 +14,6 @@ import (
 	"beadle/internal/work/records"
 )
 
-// RecordID is the contact, task or follow-up in a call's path.
-type RecordID struct {
-	ID string `path:"id"`
-}
-
 type tasksInput struct {
 	Page
 	Status   string `query:"status" enum:"open,done"`
@@ -26,7 +21,7 @@ type tasksInput struct {
 }
 
 type changeTaskInput struct {
-	RecordID
+	PathID
 	Body records.TaskChange
 }
 
@@ -56,7 +51,7 @@ func (s *Server) recordRoutes() {
 		s.answers("text/csv", reflect.TypeFor[string]()))
 
 	handle(s, call{"DELETE /contacts/{id}", "deleteContact", "Delete a contact", auth.Run},
-		func(ctx context.Context, by auth.Caller, in *RecordID) (*nothing, error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*nothing, error) {
 			return nil, s.records(by).DeleteContact(ctx, in.ID)
 		})
 
@@ -72,7 +67,7 @@ func (s *Server) recordRoutes() {
 		})
 
 	handle(s, call{"DELETE /tasks/{id}", "deleteTask", "Delete a task", auth.Run},
-		func(ctx context.Context, by auth.Caller, in *RecordID) (*nothing, error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*nothing, error) {
 			return nil, s.records(by).DeleteTask(ctx, in.ID)
 		})
 
@@ -83,7 +78,7 @@ func (s *Server) recordRoutes() {
 		})
 
 	handle(s, call{"POST /follow-ups/{id}/cancel", "cancelFollowUp", "Cancel a pending follow-up", auth.Run},
-		func(ctx context.Context, by auth.Caller, in *RecordID) (*reply[records.FollowUp], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[records.FollowUp], error) {
 			return answer(s.records(by).CancelFollowUp(ctx, in.ID))
 		})
 }

@@ -15,7 +15,7 @@ type Pruning struct {
 func (s *Server) retentionRoutes() {
 	handle(s, call{"POST /prune", "prune", "Apply the settings for retention now, and not within the hour", auth.Admin},
 		func(ctx context.Context, by auth.Caller, in *struct{ Body *Pruning }) (*reply[retention.Pruned], error) {
-			compact := in.Body != nil && in.Body.Compact
+			compact := orZero(in.Body).Compact
 			if err := by.NeedOperator(); err != nil && compact {
 				return nil, err
 			}

@@ -42,26 +42,13 @@ type RunRequest struct {
 // File is an attachment.
 type File = respond.File
 
-// Object is a JSON object that keeps the order of its keys and the digits of its numbers.
-type Object struct{ json.RawMessage }
-
-// Schema implements [huma.SchemaProvider].
-func (Object) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{Type: huma.TypeObject, AdditionalProperties: true, Nullable: true}
-}
-
 type startInput struct {
 	IdempotencyKey string `header:"Idempotency-Key" doc:"A repeat with the same key returns the first run."`
 	Body           RunRequest
 }
 
-// RunID is the run in a call's path.
-type RunID struct {
-	ID string `path:"id"`
-}
-
 type eventsInput struct {
-	RunID
+	PathID
 	LastEventID string `header:"Last-Event-ID" doc:"Continue after this event."`
 }
 
@@ -80,7 +67,7 @@ func (s *Server) runRoutes() {
 		}, s.answers("text/event-stream", reflect.TypeFor[run.Event]()))
 
 	handle(s, call{"POST /runs/{id}/cancel", "cancelRun", "Cancel a run", auth.Run},
-		func(ctx context.Context, by auth.Caller, in *RunID) (*reply[run.Run], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[run.Run], error) {
 			return answer(s.Runs.Cancel(ctx, by.Project, in.ID))
 		})
 }
@@ -127,4 +114,12 @@ func (s *Server) follow(ctx context.Context, w *run.Watcher, err error, wait, st
 		ctx.SetHeader("Content-Type", "application/json")
 		_, _ = ctx.BodyWriter().Write(append(doc, '\n'))
 	}}, err
+}
+
+// errand makes a run on a caller's behalf, and returns its output.
+func errand[T any](ctx context.Context, s *Server, by auth.Caller, req run.Request) (output T, err error) {
+	req.Via = "api"
+	req.By(by)
+	_, err = s.Runs.Errand(ctx, req, &output)
+	return output, err
 }

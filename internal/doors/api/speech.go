@@ -18,14 +18,14 @@ type Heard struct {
 }
 
 type speechInput struct {
-	RunID
+	PathID
 	After int64 `query:"after" minimum:"0" doc:"Goes on from the end of a reading that stopped because the run was waiting."`
 	Fresh bool  `query:"fresh" doc:"Bypasses the cache."`
 }
 
 func (s *Server) speechRoutes() {
 	handle(s, call{"GET /runs/{id}/heard", "getHeard", "Wait for the transcript of a run's voice message", auth.Read},
-		func(ctx context.Context, by auth.Caller, in *RunID) (*reply[Heard], error) {
+		func(ctx context.Context, by auth.Caller, in *PathID) (*reply[Heard], error) {
 			text, err := speech.Heard(ctx, s.Runs, by.Project, in.ID, by.Name)
 			return answer(Heard{text}, err)
 		})

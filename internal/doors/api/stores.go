@@ -1,13 +1,11 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"beadle/internal/ground/auth"
 	"beadle/internal/ground/definition"
-	"beadle/internal/ground/id"
 	"beadle/internal/work/grant"
 	"beadle/internal/work/knowledge"
 )
@@ -26,8 +24,8 @@ type storeUserInput struct {
 func (s *Server) storeRoutes() {
 	const base = "POST /knowledge/{name}"
 	handle(s, call{base + "/test", "testKnowledge", "Reach an outside store, and try a search", auth.Build},
-		func(ctx context.Context, by auth.Caller, in *testConnectionInput) (*reply[ConnectionTest], error) {
-			all, def, err := s.inUse(ctx, by, Named{knowledge.KindName, in.Name}, in.Body.source())
+		func(ctx context.Context, by auth.Caller, in *unpublishedInput) (*reply[ConnectionTest], error) {
+			all, def, err := s.inUse(ctx, by, Named{knowledge.KindName, in.Name}, orZero(in.Body).Source)
 			if err != nil {
 				return nil, err
 			}
@@ -46,8 +44,7 @@ func (s *Server) storeRoutes() {
 			if err != nil {
 				return nil, err
 			}
-			link, err := account.Begin(ctx, s.callback(in.Exchange))
-			return answer(ConnectLink{link, time.Now().UTC().Add(grant.LinkLife)}, err)
+			return connectLink(account.Begin(ctx, s.callback(in.Exchange)))
 		}))
 
 	handle(s, call{base + "/disconnect", "disconnectKnowledge", "Forget a user's sign-in to an outside store", auth.RunReads},
@@ -60,13 +57,8 @@ func (s *Server) storeRoutes() {
 		}))
 }
 
-// account returns the caller's own, or any end user's to a caller who may run as them.
 func (in *storeUserInput) account(ctx context.Context, by auth.Caller, b knowledge.Base) (*grant.Access, error) {
-	user := orZero(in.Body).User
-	err := id.Check("user", user)
-	if user = cmp.Or(user, by.Name); err == nil && user != by.Name {
-		err = by.Need(auth.Run)
-	}
+	user, err := speakingFor(by, orZero(in.Body).User)
 	if err != nil {
 		return nil, err
 	}
