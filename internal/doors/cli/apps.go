@@ -4,22 +4,10 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
-	"strings"
 	"time"
 
 	"beadle/internal/doors/api"
 )
-
-// namedConnection is the part of a command that names a connection.
-type namedConnection struct {
-	Name string `arg:""`
-	Remote
-}
-
-func (n *namedConnection) path(rest string) string {
-	return "/connections/" + url.PathEscape(strings.TrimPrefix(n.Name, "connection/")) + rest
-}
 
 type appActionsCmd struct{ namedConnection }
 

@@ -131,3 +131,14 @@ func list[T any](ctx context.Context, r *Remote, path string) ([]T, error) {
 	err := r.call(ctx, http.MethodGet, path, nil, &page)
 	return page.Items, err
 }
+
+// allPages returns the items of a whole list, whose path must end in a query.
+func allPages[T any](ctx context.Context, r *Remote, path string) (items []T, err error) {
+	for cursor := ""; ; {
+		var page api.List[T]
+		err = r.call(ctx, http.MethodGet, path+"&limit=500&cursor="+url.QueryEscape(cursor), nil, &page)
+		if items, cursor = append(items, page.Items...), page.Next; err != nil || cursor == "" {
+			return items, err
+		}
+	}
+}

@@ -17,14 +17,20 @@ type connectionCmd struct {
 	Disconnect appDisconnectCmd  `cmd:"" help:"Forget an app's account."`
 }
 
-type connectionTestCmd struct {
+// namedConnection is the part of a command that names a connection.
+type namedConnection struct {
 	Name string `arg:""`
 	Remote
 }
 
+func (n *namedConnection) path(rest string) string {
+	return "/connections/" + url.PathEscape(strings.TrimPrefix(n.Name, "connection/")) + rest
+}
+
+type connectionTestCmd struct{ namedConnection }
+
 func (c *connectionTestCmd) Run(ctx context.Context, p *Program) error {
-	name := strings.TrimPrefix(c.Name, "connection/")
-	return c.test(ctx, p, name, "/connections/"+url.PathEscape(name))
+	return c.test(ctx, p, strings.TrimPrefix(c.Name, "connection/"), c.path(""))
 }
 
 // test runs the test of what is at a path, and prints what that found.

@@ -70,14 +70,8 @@ type OnBase struct {
 }
 
 // documents returns those of a status, or all.
-func (c *OnBase) documents(ctx context.Context, status string) (all []knowledge.Document, err error) {
-	for cursor, more := "", true; more && err == nil; {
-		var page api.List[knowledge.Document]
-		query := url.Values{"limit": {"500"}, "cursor": {cursor}, "status": {status}}
-		err = c.call(ctx, http.MethodGet, basePath(c.Name)+"/documents?"+query.Encode(), nil, &page)
-		all, cursor, more = append(all, page.Items...), page.Next, page.Next != ""
-	}
-	return all, err
+func (c *OnBase) documents(ctx context.Context, status string) ([]knowledge.Document, error) {
+	return allPages[knowledge.Document](ctx, &c.Remote, basePath(c.Name)+"/documents?status="+status)
 }
 
 type knowledgeStatusCmd struct{ OnBase }

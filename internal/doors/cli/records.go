@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 
-	"beadle/internal/doors/api"
 	"beadle/internal/work/records"
 )
 
@@ -71,15 +70,4 @@ type followUpCancelCmd struct {
 
 func (c *followUpCancelCmd) Run(ctx context.Context) error {
 	return c.call(ctx, http.MethodPost, "/follow-ups/"+url.PathEscape(c.ID)+"/cancel", nil, nil)
-}
-
-// allPages returns the items of a whole list, whose path must end in a query.
-func allPages[T any](ctx context.Context, r *Remote, path string) (items []T, err error) {
-	for cursor := ""; ; {
-		var page api.List[T]
-		err = r.call(ctx, http.MethodGet, path+"&limit=500&cursor="+url.QueryEscape(cursor), nil, &page)
-		if items, cursor = append(items, page.Items...), page.Next; err != nil || cursor == "" {
-			return items, err
-		}
-	}
 }

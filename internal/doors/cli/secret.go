@@ -3,14 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
-
-	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"beadle/internal/doors/api"
 	"beadle/internal/ground/secret"
@@ -48,24 +43,6 @@ func (c *secretSetCmd) Run(ctx context.Context, p *Program) error {
 	}
 	fmt.Fprintln(p.Out, "stored", c.Name)
 	return nil
-}
-
-// readSecret asks for a value without showing it, or reads it from a pipe.
-func (p *Program) readSecret(prompt string) (string, error) {
-	if fd, ok := terminal(p.In); ok {
-		fmt.Fprintf(p.Err, "%s: ", prompt)
-		defer fmt.Fprintln(p.Err)
-		value, err := term.ReadPassword(fd)
-		return string(value), err
-	}
-	text, err := p.readInput()
-	return strings.TrimRight(text, "\r\n"), err
-}
-
-// readInput reads all of standard input, which a Windows shell may have encoded as UTF-16.
-func (p *Program) readInput() (string, error) {
-	text, err := io.ReadAll(transform.NewReader(p.In, unicode.BOMOverride(transform.Nop)))
-	return string(text), err
 }
 
 type secretListCmd struct{ Remote }

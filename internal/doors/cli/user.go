@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -17,15 +16,6 @@ type userCmd struct {
 	Role   userRoleCmd   `cmd:"" help:"Change a member's role."`
 	Remove userRemoveCmd `cmd:"" help:"Remove a member from the project, and revoke the keys that they made."`
 	Reset  userResetCmd  `cmd:"" help:"Give a user a new password, and end their sessions. Needs the admin key."`
-}
-
-// readPassword asks for the password of whom.
-func (p *Program) readPassword(whom string) (string, error) {
-	password, err := p.readSecret("Password for " + whom)
-	if err == nil && password == "" {
-		err = errors.New("no password was given; type one at the prompt, or send it to standard input")
-	}
-	return password, err
 }
 
 type userAddCmd struct {
