@@ -27,8 +27,8 @@ const (
 	Own      Scope = "own"       // manage owners
 )
 
-// AllScopes is what an owner has.
-var AllScopes = []Scope{Read, RunReads, Run, Approve, Build, Admin, Own}
+// allScopes is what an owner has.
+var allScopes = []Scope{Read, RunReads, Run, Approve, Build, Admin, Own}
 
 // Caller is someone who has proved who they are.
 type Caller struct {

@@ -26,7 +26,7 @@ func OpenKeys(ctx context.Context, database *db.DB, operators map[string]string)
 	k := &Keys{database, map[[sha256.Size]byte]Caller{}}
 	for name, key := range operators {
 		if key != "" {
-			k.operators[sha256.Sum256([]byte(key))] = Caller{Project: DefaultProject, Name: name, Scopes: AllScopes, operator: true}
+			k.operators[sha256.Sum256([]byte(key))] = Caller{Project: DefaultProject, Name: name, Scopes: allScopes, operator: true}
 		}
 	}
 	_, err := database.Read.GetRevision(ctx, DefaultProject)

@@ -63,7 +63,7 @@ func (p *People) CreateProject(ctx context.Context, by Caller, project string) (
 			made.Role = owner
 			return join(ctx, tx, project, by.email, owner)
 		}
-		key, err := addKey(ctx, tx, project, Key{Name: "first-owner", Scopes: AllScopes})
+		key, err := addKey(ctx, tx, project, Key{Name: "first-owner", Scopes: allScopes})
 		made.Key = key.Secret
 		return err
 	})

@@ -15,7 +15,7 @@ var roles = map[Role][]Scope{
 	"viewer":  {Read, RunReads},
 	"builder": {Read, RunReads, Run, Approve, Build},
 	"admin":   {Read, RunReads, Run, Approve, Build, Admin},
-	owner:     AllScopes,
+	owner:     allScopes,
 }
 
 // within reports whether r allows nothing that c may not do.

@@ -32,7 +32,7 @@ func (s Source) tables() (tables []Block, err error) {
 func Sheets(format sheet.Format) Format {
 	return func(s Source) ([]byte, error) {
 		tables, err := s.tables()
-		if err == nil && tables == nil && !s.IsHTML() {
+		if err == nil && tables == nil && !s.isHTML() {
 			tables, err = fromCSV(s.unfenced())
 		}
 		if err != nil {

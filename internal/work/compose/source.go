@@ -19,9 +19,9 @@ type Source struct {
 	Load func(name string) ([]byte, error)
 }
 
-// IsHTML reports which markup the content is in. Markdown may begin with a comment or a centred logo, but then
+// isHTML reports which markup the content is in. Markdown may begin with a comment or a centred logo, but then
 // its headings give it away.
-func (s Source) IsHTML() bool {
+func (s Source) isHTML() bool {
 	if s.Markup != "" {
 		return s.Markup == "html"
 	}
@@ -54,7 +54,7 @@ func (s Source) unfenced() string {
 // Blocks reads the content. Markdown goes by way of HTML, so that one walk serves both.
 func (s Source) Blocks() (_ []Block, err error) {
 	page := strings.TrimPrefix(s.Content, "\uFEFF")
-	if !s.IsHTML() {
+	if !s.isHTML() {
 		if page, err = toHTML(page); err != nil {
 			return nil, err
 		}

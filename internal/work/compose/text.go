@@ -19,7 +19,7 @@ import (
 
 // Markdown is that format.
 func Markdown(s Source) ([]byte, error) {
-	if !s.IsHTML() {
+	if !s.isHTML() {
 		return []byte(s.Content), nil
 	}
 	root, err := webpage.Parse(s.Content)
@@ -32,7 +32,7 @@ func Markdown(s Source) ([]byte, error) {
 
 // Plain is the format of text. Markdown reads well as it is, and might be something else that only looks like it.
 func Plain(s Source) ([]byte, error) {
-	if !s.IsHTML() {
+	if !s.isHTML() {
 		return []byte(s.Content), nil
 	}
 	s.Load = nil

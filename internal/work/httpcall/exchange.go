@@ -40,7 +40,7 @@ type exchange struct {
 
 // send makes one attempt, and fills in the step with what was sent and what came back.
 func (x *exchange) send(ctx context.Context, step *run.Step, idempotencyKey string) error {
-	timeout := cmp.Or(time.Duration(x.Timeout), DefaultTimeout)
+	timeout := cmp.Or(time.Duration(x.Timeout), defaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout,
 		fmt.Errorf("%s did not answer within %s; try again, or raise the timeout", x.Host, timeout))
 	defer cancel()

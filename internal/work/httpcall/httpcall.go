@@ -25,7 +25,7 @@ import (
 
 // The limits of a request that sets none.
 const (
-	DefaultTimeout  = 15 * time.Second
+	defaultTimeout  = 15 * time.Second
 	DefaultMaxBytes = 1 << 20
 )
 

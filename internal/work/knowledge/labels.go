@@ -45,8 +45,8 @@ func (l Labels) check() error {
 	return nil
 }
 
-// LabelsOf returns the labels that a document has, or will have once its upload is in. An unknown one has none.
-func (b Base) LabelsOf(ctx context.Context, name string) (labels Labels, err error) {
+// labelsOf returns the labels that a document has, or will have once its upload is in. An unknown one has none.
+func (b Base) labelsOf(ctx context.Context, name string) (labels Labels, err error) {
 	if CheckName(name) != nil {
 		return labels, nil
 	}
@@ -72,7 +72,7 @@ func (b Base) Inherit(ctx context.Context, uploads []Upload, all bool) error {
 		if b.external != nil || own.ACL != nil && !all {
 			continue
 		}
-		old, err := b.LabelsOf(ctx, uploads[i].Name)
+		old, err := b.labelsOf(ctx, uploads[i].Name)
 		if err != nil {
 			return err
 		}

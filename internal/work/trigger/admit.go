@@ -10,8 +10,8 @@ import (
 	"beadle/internal/ground/secret"
 )
 
-// TokenHeader carries a hook's token.
-const TokenHeader = "x-api-token"
+// tokenHeader carries a hook's token.
+const tokenHeader = "x-api-token"
 
 // Admit checks all that it can of a sender before the body is read, and returns the check of the body.
 func (h Hook) Admit(ctx context.Context, header http.Header) (verify func(body []byte) error, err error) {
@@ -23,8 +23,8 @@ func (h Hook) Admit(ctx context.Context, header http.Header) (verify func(body [
 	} else if err != nil {
 		return nil, err
 	}
-	if sent := header.Get(TokenHeader); h.Token != "" && !secret.Same(sent, token) {
-		return nil, refuse("the token is missing or wrong; send the hook's token in the header " + TokenHeader)
+	if sent := header.Get(tokenHeader); h.Token != "" && !secret.Same(sent, token) {
+		return nil, refuse("the token is missing or wrong; send the hook's token in the header " + tokenHeader)
 	}
 	if h.Signature == nil {
 		return func([]byte) error { return nil }, nil

@@ -59,15 +59,15 @@ func (t *Trigger) Check(c *definition.Check) {
 	}
 }
 
-// ViaHook is the [run.Request.Via] of a run that a webhook started.
-const ViaHook = "hook"
+// viaHook is the [run.Request.Via] of a run that a webhook started.
+const viaHook = "hook"
 
 // Outside reports whether a request's input and metadata are outside content.
-func (t *Trigger) Outside(req *run.Request) bool { return req.Via == ViaHook && !t.Trusted }
+func (t *Trigger) Outside(req *run.Request) bool { return req.Via == viaHook && !t.Trusted }
 
 // Ended returns the change, if any, to make as the run at s ends.
 func (t *Trigger) Ended(s run.Scope) db.Change {
-	if hook, ok := t.Type.(*Webhook); ok && hook.Callback != nil && s.Request().Via == ViaHook {
+	if hook, ok := t.Type.(*Webhook); ok && hook.Callback != nil && s.Request().Via == viaHook {
 		return hook.Callback.enqueue(s)
 	}
 	return nil

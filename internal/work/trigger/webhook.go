@@ -79,8 +79,8 @@ func (h Hook) Path() string { return "/hooks/" + h.Project + "/" + h.Flow.Name }
 
 // Start runs the version of the flow that admitted the sender. A key that the hook has seen gives its first run.
 func (h Hook) Start(ctx context.Context, req run.Request) (*run.Watcher, error) {
-	req.Project, req.Target, req.Via, req.Caller, req.MayApprove = h.Project, h.Flow.String(), ViaHook, ViaHook, false
-	req.KeySpace = ViaHook + "/" + h.Flow.Name
+	req.Project, req.Target, req.Via, req.Caller, req.MayApprove = h.Project, h.Flow.String(), viaHook, viaHook, false
+	req.KeySpace = viaHook + "/" + h.Flow.Name
 	if req.Thread != "" { // or a sender could join any conversation in the project
 		req.Thread = req.KeySpace + "/" + req.Thread
 	}
