@@ -89,7 +89,7 @@ actions:
       - {name: get, type: http, url: "/orders/{{inputs.order}}"}
     output: "{{steps.get.body.status}}"
 `, w.shop.URL, other.URL)
-	w.Do("POST /api/v1/apply", strings.Replace(app, `type: http, url: "/orders/{{inputs.order}}"`, "type: tool, use: refund", 1)).Refused(422, "steps[0].type", "repeat, http, condition")
+	w.Do("POST /api/v1/apply", strings.Replace(app, `type: http, url: "/orders/{{inputs.order}}"`, "type: tool, use: refund", 1)).Refused(422, "must be one of repeat, http, condition, value,")
 	w.Do("POST /api/v1/apply", app+"    message: [text]").Refused(422, "no input named text")
 	w.Apply(app)
 

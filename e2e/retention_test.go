@@ -201,9 +201,9 @@ func TestErasureEmptiesTheirFoldersInAConnection(t *testing.T) {
 func TestRetentionEmptiesTheFoldersOfIdleThreads(t *testing.T) {
 	t.Parallel()
 	db := apptest.SQLite(t)
-	w, dir := withShelf(t, db, "", "{kind: tool, name: files, type: files, connection: shelf, per_thread: true}")
+	w, dir := withShelf(t, db, "", "{kind: tool, name: files, type: files, connection: shelf, per_thread: true, trusted: true}")
 	write := func(thread, name string) {
-		concluded(t, w.Run(withField(direct("files", object{"action": "write", "path": name, "content": "<" + name + ">"}), "thread", thread)))
+		concluded(t, w.Run(withField(direct("files", object{"action": "write", "path": name + ".txt", "content": "<" + name + ">"}), "thread", thread)))
 	}
 	left := func() []string {
 		return regexp.MustCompile(`<\w+>`).FindAllString(onDisk(t, apptest.Database{Dir: dir}), -1)
