@@ -10,6 +10,7 @@ import (
 
 	"beadle/internal/contracts/retriever"
 	"beadle/internal/contracts/run"
+	"beadle/internal/ground/definition"
 	"beadle/internal/ground/schema"
 )
 
@@ -69,4 +70,9 @@ func Documents(ctx context.Context, s run.Scope, l Lookup) ([]retriever.Passage,
 		}
 		return all, nil
 	})
+}
+
+// FedByFlows reports whether a flow uses a base, and so may store in it: outside content too, however trusted the base is.
+func FedByFlows(c *definition.Catalog, base definition.Ref) bool {
+	return slices.ContainsFunc(c.UsedBy(base), func(user definition.Ref) bool { return user.Kind == "flow" })
 }

@@ -101,7 +101,7 @@ func (b reached) Retrieve(ctx context.Context, q retriever.Query) (found []retri
 		return found, nil
 	case !errors.Is(err, retriever.ErrUnmade):
 		return nil, err
-	case slices.ContainsFunc(b.catalog.UsedBy(b.def.Latest()), func(user definition.Ref) bool { return user.Kind == "flow" }):
+	case FedByFlows(b.catalog, b.def.Ref):
 		return nil, nil // which may search it before its sink has stored anything
 	}
 	return nil, fault.New(fault.Upstream, "%s: %w", b.Name, err)

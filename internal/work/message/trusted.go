@@ -122,5 +122,5 @@ func trustedTool(c *definition.Catalog, name string) bool {
 func trustedBase(s run.Scope, name string) bool {
 	ref, c := definition.Ref{Kind: knowledge.KindName, Name: name}, s.Catalog()
 	_, base, err := definition.Resolve[knowledge.Defined](c, ref)
-	return err == nil && base.Common().Trusted && (!s.Outside() || !slices.ContainsFunc(c.UsedBy(ref), func(user definition.Ref) bool { return user.Kind == "flow" }))
+	return err == nil && base.Common().Trusted && (!s.Outside() || !knowledge.FedByFlows(c, ref))
 }
