@@ -15,6 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"beadle/internal/app"
+	"beadle/internal/apptest"
 	"beadle/internal/doors/cli"
 	"beadle/internal/ground/schema"
 )
@@ -260,7 +261,7 @@ func table(head string, rows [][]string) string {
 	return text
 }
 
-func link(words, heading string) string { return "[" + words + "](#" + anchor(heading) + ")" }
+func link(words, heading string) string { return "[" + words + "](#" + apptest.Anchor(heading) + ")" }
 
 // escape keeps a description from being read as Markdown.
 var escape = strings.NewReplacer(`\`, `\\`, "*", `\*`, "<", `\<`, "](", `]\(`, "\n", " ").Replace

@@ -15,28 +15,24 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"beadle/internal/app"
 	"beadle/internal/apptest"
 	"beadle/internal/doors/api"
 	"beadle/internal/doors/cli"
-	"beadle/internal/ground/definition"
 )
 
-func TestDefinitionsInTheDocsAreValid(t *testing.T) {
-	t.Parallel()
-	isDefinition, kinds, found := regexp.MustCompile(`(?m)^kind:`), app.Kinds(), 0
-	for _, p := range manual(t) {
-		for _, code := range p.code {
-			if code.language != "yaml" || !isDefinition.MatchString(code.text) {
-				continue
-			}
-			defs, problems := kinds.Parse(definition.File{Name: p.path, Data: []byte(code.text)})
-			if found += len(defs); problems != nil {
-				t.Errorf("%v\nin this example:\n%s", problems, code.text)
-			}
+// manual reads every page that is written for users.
+func manual(t *testing.T) (pages []apptest.Page) {
+	t.Helper()
+	for _, pattern := range []string{"README.md", "docs/*.md", "examples/*/README.md"} {
+		paths, _ := filepath.Glob("../../" + pattern)
+		if paths == nil {
+			t.Fatalf("there is no %s", pattern)
+		}
+		for _, path := range paths {
+			pages = append(pages, apptest.ReadPage(t, path))
 		}
 	}
-	atLeast(t, 100, found, "definitions")
+	return pages
 }
 
 // atLeast keeps a check from passing because it no longer finds what it checks.
@@ -53,18 +49,19 @@ var (
 	onlyMentioned = regexp.MustCompile(`^expected |^missing flags`)
 )
 
+// The blocks are run by TestTheManual in e2e. This adds the commands in sentences and tables, and in blocks that cannot run.
 func TestCommandsInTheDocsParse(t *testing.T) {
 	t.Parallel()
 	failures := map[string]error{} // by command line
 	for _, p := range manual(t) {
-		for _, code := range p.code {
+		for _, code := range p.Code {
 			for _, args := range commandsIn(t, p, code) {
 				line := strings.Join(args, " ")
 				if _, seen := failures[line]; !seen {
 					failures[line] = parseCommand(args)
 				}
-				if err := failures[line]; err != nil && (!code.inline || !onlyMentioned.MatchString(err.Error())) {
-					t.Errorf("%s: beadle %s: %v", p.path, line, err)
+				if err := failures[line]; err != nil && (!code.Inline || !onlyMentioned.MatchString(err.Error())) {
+					t.Errorf("%s: beadle %s: %v", p.Path, line, err)
 				}
 			}
 		}
@@ -83,20 +80,18 @@ func parseCommand(args []string) error {
 }
 
 // commandsIn returns the arguments of each call of beadle in a piece of shell.
-func commandsIn(t *testing.T, p page, code snippet) (calls [][]string) {
+func commandsIn(t *testing.T, p apptest.Page, code apptest.Snippet) (calls [][]string) {
 	t.Helper()
-	script := optionalPart.ReplaceAllString(code.text, "$1")
+	script := optionalPart.ReplaceAllString(code.Text, "$1")
 	switch {
 	case !strings.Contains(script, "beadle "):
 		return nil
-	case code.language == "console":
-		script = strings.ReplaceAll("\n"+strings.Join(regexp.MustCompile(`(?m)^\$ .*\n`).FindAllString(script, -1), ""), "\n$ ", "\n")
-	case code.language != "sh" && !code.inline:
+	case code.Language != "sh" && !code.Inline:
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), p.path)
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), p.Path)
 	if err != nil {
-		if !code.inline || strings.HasPrefix(script, "beadle ") {
+		if !code.Inline || strings.HasPrefix(script, "beadle ") {
 			t.Errorf("%v in:\n%s", err, script)
 		}
 		return nil
@@ -109,7 +104,7 @@ func commandsIn(t *testing.T, p page, code snippet) (calls [][]string) {
 		}
 		words, err := expand.Fields(config, call.Args...)
 		if err != nil {
-			t.Fatalf("%s: %v", p.path, err)
+			t.Fatalf("%s: %v", p.Path, err)
 		}
 		if line := strings.Join(words, " "); strings.HasPrefix(line, "sudo -u ") || strings.HasPrefix(line, "docker exec ") {
 			words = words[3:]
@@ -151,14 +146,14 @@ func TestCallsInTheDocsExist(t *testing.T) {
 	}
 	found := 0
 	for _, p := range manual(t) {
-		for _, code := range p.code {
-			calls := fullCall.FindAllStringSubmatch(code.text, -1)
-			if call := shortCall.FindStringSubmatch(code.text); call != nil && filepath.Base(p.path) == "api.md" && !outside.MatchString(call[2]) {
+		for _, code := range p.Code {
+			calls := fullCall.FindAllStringSubmatch(code.Text, -1)
+			if call := shortCall.FindStringSubmatch(code.Text); call != nil && filepath.Base(p.Path) == "api.md" && !outside.MatchString(call[2]) {
 				calls = append(calls, call) // that page leaves the prefix out
 			}
 			for _, call := range calls {
 				if found++; !exists(call[1], call[2]) {
-					t.Errorf("%s: the API has no %s", p.path, call[0])
+					t.Errorf("%s: the API has no %s", p.Path, call[0])
 				}
 			}
 		}
@@ -168,34 +163,34 @@ func TestCallsInTheDocsExist(t *testing.T) {
 
 func TestLinksInTheDocsResolve(t *testing.T) {
 	t.Parallel()
-	pages, read, found := manual(t), map[string]page{}, 0
+	pages, read, found := manual(t), map[string]apptest.Page{}, 0
 	for _, p := range pages {
-		read[p.path] = p
+		read[p.Path] = p
 	}
 	for _, p := range pages {
-		for _, link := range p.links {
+		for _, link := range p.Links {
 			to, err := url.Parse(link)
 			if err != nil {
-				t.Fatalf("%s: %v", p.path, err)
+				t.Fatalf("%s: %v", p.Path, err)
 			} else if to.IsAbs() {
 				continue
 			}
 			found++
-			target := p.path
+			target := p.Path
 			if to.Path != "" {
-				target = filepath.Join(filepath.Dir(p.path), to.Path)
+				target = filepath.Join(filepath.Dir(p.Path), to.Path)
 			}
 			if _, err := os.Stat(target); err != nil {
-				t.Errorf("%s: the link %s leads to no file", p.path, link)
+				t.Errorf("%s: the link %s leads to no file", p.Path, link)
 				continue
 			} else if to.Fragment == "" {
 				continue
 			}
 			if _, ok := read[target]; !ok {
-				read[target] = readPage(t, target)
+				read[target] = apptest.ReadPage(t, target)
 			}
-			if !read[target].anchors[to.Fragment] {
-				t.Errorf("%s: the link %s leads to no heading", p.path, link)
+			if !read[target].Anchors[to.Fragment] {
+				t.Errorf("%s: the link %s leads to no heading", p.Path, link)
 			}
 		}
 	}

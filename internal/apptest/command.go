@@ -83,10 +83,17 @@ func (c Command) Run(t testing.TB, args ...string) Output {
 // Shell runs a script, up to its first failure, with the real binary on its PATH.
 func (c Command) Shell(t testing.TB, script string) Output {
 	t.Helper()
-	cmd := beadle(t, c.Env, []string{"-ec", script})
+	return c.finish(t, bash(t, c.Env, script))
+}
+
+func bash(t testing.TB, env []string, script string) *exec.Cmd {
+	t.Helper()
+	path, err := exec.LookPath("bash")
+	check(t, err)
+	cmd := beadle(t, env, []string{"-eo", "pipefail", "-c", script})
 	cmd.Env = append(cmd.Env, "PATH="+binDir+string(os.PathListSeparator)+os.Getenv("PATH"))
-	cmd.Path, cmd.Args[0] = "/bin/sh", "sh"
-	return c.finish(t, cmd)
+	cmd.Path, cmd.Args[0] = path, "bash"
+	return cmd
 }
 
 func (c Command) finish(t testing.TB, cmd *exec.Cmd) Output {

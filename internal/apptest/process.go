@@ -20,6 +20,8 @@ type Process struct {
 	Args, Env []string
 	// Program, if set, is another binary than this checkout's.
 	Program string
+	// Script, if set, is run as by [Command.Shell] in place of Args. It must end by exec of the server.
+	Script string
 	// Dir is as in [Command].
 	Dir string
 
@@ -49,6 +51,9 @@ var serving = regexp.MustCompile(`serving.*?(http://[0-9.]+:[0-9]+)[" ]`)
 func (p *Process) Start() {
 	p.t.Helper()
 	cmd, exited := beadle(p.t, p.Env, append([]string{"serve"}, p.Args...)), make(chan struct{})
+	if p.Script != "" {
+		cmd = bash(p.t, p.Env, p.Script)
+	}
 	cmd.Path, cmd.Stdout, cmd.Stderr = cmp.Or(p.Program, cmd.Path), p.Log, p.Log
 	cmd.Dir = cmp.Or(p.Dir, cmd.Dir)
 	earlier := len(p.Log.String())
