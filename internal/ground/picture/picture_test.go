@@ -187,9 +187,10 @@ func TestWhatFitsLosesOnlyItsMetadata(t *testing.T) {
 		"png": {
 			slices.Concat(drawing[:header], texts, gamma, drawing[header:], []byte(place)), slices.Concat(drawing[:header], gamma, drawing[header:]),
 		},
-		"upright":          {oriented(photo, 1), photo},
-		"turned":           {oriented(slices.Concat(photo[:2], notes, photo[2:]), 6), nil},
-		"with stray bytes": {slices.Concat(photo[:2], notes, []byte(place), photo[2:]), nil},
+		"upright":             {oriented(photo, 1), photo},
+		"turned":              {oriented(slices.Concat(photo[:2], notes, photo[2:]), 6), nil},
+		"with a stray marker": {slices.Concat(photo[:2], []byte{0xFF, 0xD0, 0, byte(2 + len(place))}, []byte(place), photo[2:]), nil},
+		"with stray bytes":    {slices.Concat(photo[:2], notes, []byte(place), photo[2:]), nil},
 	} {
 		_, fitted, err := Fit(c.data, 63, 64)
 		must(t, err)

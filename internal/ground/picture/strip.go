@@ -40,6 +40,7 @@ func stripPNG(data []byte) []byte {
 
 // JPEG's markers, each of which follows the byte 0xFF.
 const (
+	firstFrame                = 0xC0
 	firstRestart, lastRestart = 0xD0, 0xD7
 	endOfImage, startOfScan   = 0xD9, 0xDA
 	firstApplication          = 0xE0 // those from here on are not needed to decode it
@@ -58,7 +59,7 @@ func stripJPEG(data []byte) []byte {
 		} else if marker == 0xFF { // padding
 			data = data[1:]
 			continue
-		} else if len(data) < 4 {
+		} else if len(data) < 4 || marker < firstFrame || marker >= firstRestart && marker < endOfImage { // these have no length
 			break
 		}
 		size := 2 + int(binary.BigEndian.Uint16(data[2:]))
