@@ -27,7 +27,7 @@ type Schemas struct {
 func (t Traits) Schemas(req model.Request) (s Schemas) {
 	var strict bool
 	s.Schemas = wire.Hold(req, func(doc []byte, tool bool) (json.RawMessage, error) {
-		if !tool && !wire.Supported(t.supports.OutputSchema, !schemaless.MatchString(t.name)) {
+		if !tool && !wire.Supported(t.supports.OutputSchema, !schemaless().MatchString(t.name)) {
 			return nil, wire.ErrNoSchemas
 		}
 		c, err := wire.Close(doc, req.Strict)

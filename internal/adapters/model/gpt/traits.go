@@ -5,15 +5,18 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"beadle/internal/adapters/model/wire"
 	"beadle/internal/contracts/model"
 )
 
 var (
-	namePattern = regexp.MustCompile(`^(?:ft:)?(?:o\d\b|gpt-(\d)(?:\.(\d))?)`)
-	blind       = regexp.MustCompile(`^(gpt-3|gpt-4(-\d{4}|-32k)?$|o[13]-mini)`)
-	schemaless  = regexp.MustCompile(`^(gpt-3|gpt-4(-|$)|gpt-4o-2024-05|o1-(mini|preview))`)
+	namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:ft:)?(?:o\d\b|gpt-(\d)(?:\.(\d))?)`) })
+	blind       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(gpt-3|gpt-4(-\d{4}|-32k)?$|o[13]-mini)`) })
+	schemaless  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(gpt-3|gpt-4(-|$)|gpt-4o-2024-05|o1-(mini|preview))`)
+	})
 )
 
 // Traits are what a model's name tells. Nothing is assumed of a name that is not OpenAI's.
@@ -29,7 +32,7 @@ type Traits struct {
 func Of(name string, supports model.Supports) Traits {
 	t := Traits{name: name, supports: supports}
 	// The chat variants change what they take from one release to the next.
-	if m := namePattern.FindStringSubmatch(name); m != nil && !strings.Contains(name, "-chat") {
+	if m := namePattern().FindStringSubmatch(name); m != nil && !strings.Contains(name, "-chat") {
 		major, _ := strconv.Atoi(m[1]) // zero when absent
 		minor, _ := strconv.Atoi(m[2])
 		t.known, t.version = true, 10*major+minor
@@ -64,7 +67,7 @@ func (t Traits) Objections(req model.Request) (o wire.Objections) {
 		o.Add(byName && req.Effort == model.NoEffort && t.version <= 50, model.ReasoningEffort, "it always reasons; use low")
 		o.Add(byName && req.Effort == model.Minimal && t.version != 50, model.ReasoningEffort, "it has no minimal effort; use low")
 	}
-	o.Images(req, wire.Supported(t.supports.Images, !blind.MatchString(t.name)))
+	o.Images(req, wire.Supported(t.supports.Images, !blind().MatchString(t.name)))
 	return append(o, t.Schemas(req).Objections...)
 }
 

@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"slices"
-
 	"beadle/internal/contracts/model"
 )
 
@@ -31,14 +29,9 @@ func Supported(word *bool, assumed bool) bool {
 	return assumed
 }
 
-// HasImages reports whether any of req's messages holds an image.
-func HasImages(req model.Request) bool {
-	return slices.ContainsFunc(req.Messages, func(m model.Message) bool { return len(m.Images) > 0 })
-}
-
 // Images objects to req's images, unless the model sees them.
 func (o *Objections) Images(req model.Request, sees bool) {
-	o.Add(!sees && HasImages(req), model.Images, "it cannot see images; use a model that can")
+	o.Add(!sees && req.HasImages(), model.Images, "it cannot see images; use a model that can")
 }
 
 // NoSerial is the harmless objection of a provider that cannot be asked for one call at a time.
