@@ -73,7 +73,7 @@ func gather(body io.Reader) (io.Reader, error) {
 		piece, n := make([]byte, 64<<10), 0
 		for n < len(piece) {
 			more, err := body.Read(piece[n:])
-			if n += more; err == io.EOF { //nolint:errorlint // as Read gives it
+			if n += more; err == io.EOF {
 				pieces = append(pieces, piece[:n])
 				return &pieces, nil
 			} else if err != nil {

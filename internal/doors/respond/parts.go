@@ -12,7 +12,7 @@ import (
 func EachPart(form *multipart.Reader, limit int, visit func(*multipart.Part, []byte) error) error {
 	for range limit + 1 {
 		part, err := form.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped one means that the form broke off
+		if err == io.EOF { // a wrapped one means that the form broke off
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("the multipart body is malformed: %w", err)

@@ -59,7 +59,8 @@ func stripJPEG(data []byte) []byte {
 		} else if marker == 0xFF { // padding
 			data = data[1:]
 			continue
-		} else if len(data) < 4 || marker < firstFrame || marker >= firstRestart && marker < endOfImage { // these have no length
+		}
+		if len(data) < 4 || marker < firstFrame || marker >= firstRestart && marker < endOfImage { // these have no length
 			break
 		}
 		size := 2 + int(binary.BigEndian.Uint16(data[2:]))

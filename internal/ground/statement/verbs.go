@@ -1,7 +1,5 @@
 package statement
 
-import ()
-
 func (p *parser) statement() *Statement {
 	s := &Statement{Limit: NoLimit}
 	switch s.Verb = Verb(p.takeOne("SELECT", "INSERT", "UPDATE", "DELETE", "SHOW", "DESCRIBE", "DESC")); s.Verb {
