@@ -132,7 +132,7 @@ test("the invoice flow is built, tested, published and triggered", async ({ page
   await select("amount");
   await expect(panel.getByRole("alert")).toContainText("needs when or default");
   await panel.getByRole("button", { name: /^approve/ }).click();
-  await field("Otherwise").check();
+  await field("Default").check();
   await select("amount");
   await panel.getByRole("button", { name: /^record/ }).click();
   await field("When").fill("input.total <=");

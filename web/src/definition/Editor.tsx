@@ -147,7 +147,7 @@ function Frame({ tabs: given, actions }: Pick<Props, "tabs" | "actions">) {
                 replace
                 activeProps={{}}
                 aria-current={id === tab.id ? "page" : undefined}
-                className={cn(tabClass, beside && "lg:hidden")}
+                className={cn(tabClass, beside && "lg:hidden", id === main.id && "lg:border-accent lg:text-ink")}
               >
                 {label}
               </Link>

@@ -28,7 +28,7 @@ export function EdgeSettings({ link }: { link: Link }) {
     ...choice("from", namesOf(value).slice(0, -1)),
     ...choice("to", namesOf(value).slice(1)),
     ...choice("branch", branches),
-    default: { ...asSchema(general.properties?.default), label: "Otherwise" },
+    default: { ...asSchema(general.properties?.default), label: "Default" },
   };
   const common = [
     "when",

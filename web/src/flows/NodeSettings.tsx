@@ -1,17 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
-import { Plus } from "lucide-react";
 import { useState } from "react";
-import { definitionQuery, useCan } from "@/api/queries";
-import { kindOf } from "@/definition/kinds";
-import NewDefinition from "@/definition/NewDefinition";
+import { definitionQuery } from "@/api/queries";
 import { UsedBy } from "@/definition/Reference";
 import { useDraft } from "@/definition/useDraft";
 import { Fields } from "@/forms/Fields";
 import { FormContext, useForm, useProblems } from "@/forms/Form";
+import { NewUsed } from "@/forms/NewUsed";
 import { asSchema, type Schema } from "@/forms/schema";
 import { asObject, asText, getAt, type Json, numberPattern, type Path, toNumber } from "@/lib/json";
 import { namePattern, nameRule, parseRef } from "@/lib/names";
-import { Button } from "@/ui/Button";
 import { NameInput } from "@/ui/NameInput";
 import { Failure, Notice } from "@/ui/Notice";
 import { checkName, rename, setBranches } from "./edits";
@@ -75,27 +72,8 @@ export function NodeSettings({ name, only }: { name: string; only?: string[] }) 
         onRename={renamed}
       />
       {fields}
-      {!node.use && (type?.required?.includes("use") || use["x-common"]) && <NewUsed kinds={use["x-kinds"] ?? []} />}
+      {!node.use && use["x-common"] && !type?.required?.includes("use") && <NewUsed kinds={use["x-kinds"] ?? []} />}
       <NextNodes name={name} />
     </>
-  );
-}
-
-/** Leads to making what a node needs. The flow's draft is kept meanwhile. */
-function NewUsed({ kinds }: { kinds: string[] }) {
-  const [making, setMaking] = useState<string>();
-  const admin = useCan("admin");
-  if (useForm().readOnly) return null;
-  return (
-    <div className="flex flex-wrap gap-2">
-      {kinds
-        .filter((kind) => admin || kind !== "connection")
-        .map((kind) => (
-          <Button key={kind} small icon={Plus} onClick={() => setMaking(kind)}>
-            New {kindOf(kind).one}
-          </Button>
-        ))}
-      {making && <NewDefinition kind={making} onClose={() => setMaking(undefined)} />}
-    </div>
   );
 }

@@ -6,6 +6,7 @@ import { formatRef, parseRef } from "@/lib/names";
 import { Field } from "@/ui/Field";
 import { Select } from "@/ui/Input";
 import { useProblems, useValue, type WidgetProps } from "./Form";
+import { NewUsed } from "./NewUsed";
 
 /** Names another definition, and says what that one is. */
 export function RefField({ path, schema, required, none, hint, ...field }: WidgetProps & { none?: string }) {
@@ -27,6 +28,7 @@ export function RefField({ path, schema, required, none, hint, ...field }: Widge
           ))}
         </Select>
       </Field>
+      {required && !ref && <NewUsed kinds={kinds} />}
       {ref && <Reference to={ref} onPin={(version) => set(formatRef({ ...ref, version }, kinds[0]))} />}
     </div>
   );

@@ -39,13 +39,15 @@ export const formatMoney = (amount: number, currency: string) =>
   `${amount.toLocaleString(undefined, amount > 0 && amount < 1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 })} ${currency}`;
 
 const spellings =
-  "API URL URLs ID JSON OCR HTTP OAuth IBAN IP AWS US UK SSN NHS NINO CPF DNI REST ACL SQL MCP CSV OpenAI SMTP IMAP TLS ARN OpenSearch MySQL SQLite SQL_Server OData AgentCore Q_Business".split(
+  "API URL URLs ID JSON OCR HTTP OAuth IBAN IP AWS US UK SSN NHS NINO CPF DNI REST ACL SQL MCP CSV OpenAI SMTP IMAP TLS CA ARN OpenSearch MySQL SQLite SQL_Server OData AgentCore Q_Business".split(
     " ",
   );
 
+const titles = new Map(Object.entries({ google_sheets: "Google Sheets", "nova-act": "Nova Act" }));
+
 /** A field's name as a label: base_url becomes "Base URL". */
 export function humanise(name: string) {
-  const words = name
+  const words = (titles.get(name) ?? name)
     .replaceAll("_", " ")
     .replace(/[a-z]+/g, (word) => spellings.find((spelling) => spelling.toLowerCase().replace("_", "") === word) ?? word)
     .replaceAll("_", " ");
