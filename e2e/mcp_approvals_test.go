@@ -227,3 +227,12 @@ func TestFailedMCPCallSparesOthersOnItsSession(t *testing.T) {
 	failed(t, refused, "HTTP 403 from notes: not yours")
 	answered(t, w.Await(slow), "slow {}")
 }
+
+func TestAFlowsThreadNamesTheServersToolThatWaits(t *testing.T) {
+	t.Parallel()
+	w := withNotes(t, apptest.SQLite(t), apptest.NewMCP(t, apptest.Stateless, "add"))
+	w.Apply(drawn("f", "g: {type: agent, use: support}", "trigger: {type: chat}", "start g end"))
+	w.Asked(w.Run(withField(withField(do("add", `{"text":"a"}`), "target", "flow/f"), "thread", "t")))
+	w.Run(withField(toFlow("f", "meanwhile"), "thread", "t"))
+	contains(t, w.model.Last().Said("assistant")[0], "waiting for a person to approve notes.add.")
+}

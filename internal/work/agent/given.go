@@ -30,7 +30,7 @@ func fetches(c *definition.Catalog, def *definition.Definition) bool {
 	return definition.Memo(c, fetchesKey{def}, func() bool {
 		return slices.ContainsFunc(c.Reach(def), func(reached *definition.Definition) bool {
 			if base, ok := reached.Spec.(knowledge.Defined); ok { // a flow may put outside content in a trusted one
-				return !base.Common().Trusted || slices.ContainsFunc(c.UsedBy(reached.Ref), func(user definition.Ref) bool { return user.Kind == flowKind })
+				return !base.Common().Trusted || knowledge.FedByFlows(c, reached.Ref)
 			}
 			_, holdsFiles := reached.Spec.(connection.Files)
 			_, isTool := reached.Spec.(tool.Tool)

@@ -137,8 +137,7 @@ func turnOf(s run.Scope, input json.RawMessage, err error) thread.Turn {
 		said = append(said, step.Text)
 	}
 	for _, step := range approval.Awaited(s) {
-		ref, _ := definition.ParseRef(step.Source) // written from a Ref
-		awaited = append(awaited, ref.Name)
+		awaited = append(awaited, tool.NameIn(step.Source))
 	}
 	switch awaited = slices.Compact(slices.Sorted(slices.Values(awaited))); {
 	case failed(err):

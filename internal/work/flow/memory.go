@@ -3,7 +3,6 @@ package flow
 import (
 	"bytes"
 	"encoding/json"
-	"iter"
 	"maps"
 	"slices"
 
@@ -53,8 +52,8 @@ func onlyWrites(events []event) (left []event) {
 // memory is the sum of some events. It never changes.
 type memory struct {
 	nodes, scratchpad, context template.Values
-	messages                   iter.Seq2[string, event] // by path
-	failure                    json.RawMessage          // the latest
+	past                       *past
+	failure                    json.RawMessage // the latest
 }
 
 func newMemory() *memory {
@@ -65,7 +64,7 @@ func (m *memory) after(events []event) *memory {
 	if len(events) == 0 {
 		return m
 	}
-	next := &memory{maps.Clone(m.nodes), maps.Clone(m.scratchpad), maps.Clone(m.context), withMessages(m.messages, events), m.failure}
+	next := &memory{maps.Clone(m.nodes), maps.Clone(m.scratchpad), maps.Clone(m.context), &past{m.past, events}, m.failure}
 	for _, e := range events {
 		if e.node != "" {
 			next.nodes[e.node] = template.Values{"output": orNull(e.output)}
@@ -84,23 +83,23 @@ func (m *memory) after(events []event) *memory {
 	return next
 }
 
-// withMessages adds the messages among some events to earlier ones, if any. It copies nothing, since each round of
-// a loop would copy all the rounds before it.
-func withMessages(earlier iter.Seq2[string, event], events []event) iter.Seq2[string, event] {
-	return func(yield func(string, event) bool) {
-		if earlier != nil {
-			for path, e := range earlier {
-				if !yield(path, e) {
-					return
-				}
-			}
-		}
-		for _, e := range events {
-			if e.message && !yield(e.path, e) {
-				return
+// past is events, and those before them. It copies nothing, since each round of a loop would copy all the rounds before it.
+type past struct {
+	earlier *past
+	events  []event
+}
+
+// messages returns the events whose outputs were handed on, oldest first.
+func (p *past) messages() (all []event) {
+	for ; p != nil; p = p.earlier {
+		for _, e := range slices.Backward(p.events) {
+			if e.message {
+				all = append(all, e)
 			}
 		}
 	}
+	slices.Reverse(all)
+	return all
 }
 
 func (w write) apply(keys template.Values) {

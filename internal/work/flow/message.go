@@ -56,8 +56,8 @@ func join(arrivals []arrival) (m message, all []*saying) {
 		return arrivals[0].message, []*saying{arrivals[0].saying}
 	}
 	slices.SortStableFunc(arrivals, func(a, b arrival) int { return byIndex(a.edge, b.edge) })
+	m.files, m.passages = gather(arrivals)
 	for _, a := range arrivals {
-		m.gather(a.message)
 		if i := slices.IndexFunc(all, func(s *saying) bool { return s.origin() == a.origin() }); i < 0 {
 			all = append(all, a.saying)
 		} else if a.delivered {
@@ -75,20 +75,25 @@ func join(arrivals []arrival) (m message, all []*saying) {
 	return m, all
 }
 
-// gather adds the files and passages of another message, each once. A file that has been read stands for its copy.
-func (m *message) gather(other message) {
-	for _, f := range other.files {
-		if i := slices.IndexFunc(m.files, func(had file) bool { return had.stored == f.stored }); i < 0 {
-			m.files = append(m.files, f)
-		} else if f.document != nil {
-			m.files[i] = f
+// gather returns the files and passages that have arrived, each once. A file that has been read stands for its copy.
+func gather(arrivals []arrival) (files []file, passages []retriever.Passage) {
+	places, found := map[run.Stored]int{}, map[[2]string]bool{}
+	for _, a := range arrivals {
+		for _, f := range a.files {
+			if i, had := places[f.stored]; !had {
+				places[f.stored] = len(files)
+				files = append(files, f)
+			} else if f.document != nil {
+				files[i] = f
+			}
+		}
+		for _, p := range a.passages {
+			if key := [2]string{p.Document, p.Text}; !found[key] {
+				found[key], passages = true, append(passages, p)
+			}
 		}
 	}
-	for _, p := range other.passages {
-		if !slices.ContainsFunc(m.passages, func(had retriever.Passage) bool { return had.Document == p.Document && had.Text == p.Text }) {
-			m.passages = append(m.passages, p)
-		}
-	}
+	return files, passages
 }
 
 func outputs(sayings []*saying) []json.RawMessage {

@@ -36,7 +36,7 @@ func (w walk) into(s run.Scope, ref definition.Ref, in message) (_ run.Scope, _ 
 	outer := w.memory
 	inner := walk{Spec: f, def: def, history: w.history, interim: w.interim, spent: w.spent, halt: w.halt, memory: sync.OnceValue(func() *memory {
 		m := *outer()
-		m.nodes, m.messages = template.Values{}, nil
+		m.nodes, m.past = template.Values{}, nil
 		return m.after([]event{{node: f.start.name, output: in.Output, message: true}})
 	})}
 	s, err = f.Enter(s, def)

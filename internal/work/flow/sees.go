@@ -80,7 +80,7 @@ func (s *sees) job(v *visit, converses bool) (job answer.Job, err error) {
 	case "", lastMessage:
 	case allMessages:
 		job.Input = nil
-		for _, e := range v.memory().messages {
+		for _, e := range v.memory().past.messages() {
 			shown = append(shown, model.Data(e.node, template.Plain(e.output)))
 		}
 		if v.node.Input != nil {
