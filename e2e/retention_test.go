@@ -215,10 +215,10 @@ func TestRetentionEmptiesTheFoldersOfIdleThreads(t *testing.T) {
 	age(t, db, 40)
 	write("busy", "late")
 
-	w.Apply(keeping("trace_days: 30, conversation_days: 30"))
+	w.Apply(keeping("trace_days: 30, file_days: 30, conversation_days: 30"))
 	prune(w.Client)
-	equal(t, "files without file_days", len(left()), 5)
-	w.Apply(keeping("file_days: 30"))
+	equal(t, "files without folder_days", len(left()), 5)
+	w.Apply(keeping("folder_days: 30"))
 	prune(w.Client)
 	equal(t, "while one thread is in use", slices.Sorted(slices.Values(left())), []string{"<early>", "<late>", "<theirs>"})
 	age(t, db, 40)

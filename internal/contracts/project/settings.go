@@ -33,6 +33,7 @@ type Retention struct {
 	Traces        int `json:"trace_days,omitzero" min:"1" max:"36500" form:"common" doc:"From a run's end: its input, output and steps. Its cost and status stay."`
 	Files         int `json:"file_days,omitzero" min:"1" max:"36500" form:"common" doc:"From a run's end: its attachments and the files that it wrote."`
 	Conversations int `json:"conversation_days,omitzero" min:"1" max:"36500" form:"common" doc:"From a thread's last turn: what its agent remembers of it, and its messages on a channel."`
+	Folders       int `json:"folder_days,omitzero" min:"1" max:"36500" doc:"From a thread's last turn: its own folder in a bucket or a folder connection."`
 }
 
 // Models says which model does each job that names none.

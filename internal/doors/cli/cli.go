@@ -64,7 +64,7 @@ type commands struct {
 	Profile    profileCmd    `cmd:"" help:"Read, correct and erase what is known of an end user."`
 
 	Version    versionCmd    `cmd:"" help:"Print the version, as --version does."`
-	Completion completionCmd `cmd:"" help:"Print a script that completes commands in bash, zsh or fish."`
+	Completion completionCmd `cmd:"" help:"Print a script that completes commands in a shell."`
 	Complete   completeCmd   `cmd:"" hidden:""`
 
 	Project projectCmd `cmd:"" help:"Manage projects."`

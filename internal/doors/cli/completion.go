@@ -8,12 +8,13 @@ import (
 )
 
 type completionCmd struct {
-	Shell string `arg:"" enum:"bash,zsh,fish" help:"bash, zsh or fish."`
+	Shell string `arg:"" enum:"bash,zsh,fish,powershell" help:"bash, zsh, fish or powershell."`
 }
 
 func (completionCmd) Help() string {
 	return "Add one of these to your shell's start-up file:\n\n" +
-		"  eval \"$(beadle completion bash)\"\n  eval \"$(beadle completion zsh)\"\n  beadle completion fish | source"
+		"  eval \"$(beadle completion bash)\"\n  eval \"$(beadle completion zsh)\"\n  beadle completion fish | source\n" +
+		"  beadle completion powershell | Out-String | Invoke-Expression"
 }
 
 // Each script has the shell ask [completeCmd], and offer files where that has nothing. The library's own scripts
@@ -33,10 +34,19 @@ compdef _beadle beadle
 end
 complete -c beadle -f -a '(__beadle_complete)'
 `
+	powerShellCompletion = `Register-ArgumentCompleter -Native -CommandName beadle -ScriptBlock {
+    param($word, $command, $cursor)
+    $length = $cursor - $command.Extent.StartOffset
+    $env:COMP_LINE = $command.Extent.Text.PadRight($length).Substring(0, $length)
+    beadle complete | Where-Object { $_ }
+    Remove-Item Env:COMP_LINE
+}
+`
 )
 
 func (c completionCmd) Run(p *Program) error {
-	_, err := fmt.Fprint(p.Out, map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}[c.Shell])
+	scripts := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion, "powershell": powerShellCompletion}
+	_, err := fmt.Fprint(p.Out, scripts[c.Shell])
 	return err
 }
 

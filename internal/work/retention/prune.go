@@ -41,10 +41,10 @@ func (k *Keeper) Prune(ctx context.Context, name string) (p Pruned, err error) {
 	if err != nil || kept == (project.Retention{}) {
 		return p, err
 	}
-	if err := k.Runs.DB.Shrink(ctx); err != nil || kept.Files == 0 {
+	if err := k.Runs.DB.Shrink(ctx); err != nil || kept.Folders == 0 {
 		return p, err
 	}
-	return p, k.pruneFolders(ctx, name, now.AddDate(0, 0, -kept.Files)) // last, so that a bucket which is away holds up nothing else
+	return p, k.pruneFolders(ctx, name, now.AddDate(0, 0, -kept.Folders)) // last, so that a bucket which is away holds up nothing else
 }
 
 // pruneFolders empties the folders that runs and threads have in connections. A thread's goes with its last run.
