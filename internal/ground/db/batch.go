@@ -5,12 +5,18 @@ import (
 	"context"
 	"runtime"
 	"sync"
+	"time"
 
 	"beadle/internal/ground/fault"
 )
 
-// maxBatch bounds how long the first write of a batch waits for the last.
-const maxBatch = 256
+const (
+	// maxBatch bounds how long the first write of a batch waits for the last.
+	maxBatch = 256
+	// A batch is closed once its writes have taken this many times as long as the last commit. One that took in every run
+	// would leave the other cores idle, and save little more.
+	workPerCommit = 4
+)
 
 // Each write runs in a savepoint, so that one which fails leaves the rest of its batch alone.
 const (
@@ -67,22 +73,25 @@ func (b *batcher) close() error {
 
 func (b *batcher) loop(ctx context.Context) {
 	defer close(b.done)
+	var lastCommit time.Duration
 	for first := range b.queue {
-		batch := []*write{first}
+		batch, began := []*write{first}, time.Now()
+		var worked time.Duration
 		err := b.transact(ctx, func(ctx context.Context, tx Tx) error {
 			for i := 0; i < len(batch); i++ {
 				if err := b.apply(ctx, tx, batch[i]); err != nil {
 					return err
 				}
-				if i == len(batch)-1 && len(b.queue) == 0 {
+				if len(b.queue) == 0 {
 					runtime.Gosched() // runs that are about to write may as well share this commit
 				}
-				if len(b.queue) > 0 && len(batch) < maxBatch {
+				if worked = time.Since(began); len(b.queue) > 0 && len(batch) < maxBatch && worked < workPerCommit*lastCommit {
 					batch = append(batch, <-b.queue)
 				}
 			}
 			return nil
 		})
+		lastCommit = time.Since(began) - worked
 		for _, w := range batch {
 			w.err = cmp.Or(err, w.err)
 			close(w.done)

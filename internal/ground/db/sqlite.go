@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"modernc.org/sqlite"
 
 	"beadle/internal/ground/db/query"
 )
@@ -46,6 +47,8 @@ func (d *DB) openSQLite(ctx context.Context, dir string, log *slog.Logger) (err 
 		}
 	}
 
+	// A commit need not wait for the file's times to be stored. Systems without this call keep to fsync.
+	_, _ = sqlite.Fdatasync(true)
 	// River shares the writer's one connection, so the two queue in Go and never meet on a lock.
 	d.pool, err = d.connectSQLite(path, 1, "auto_vacuum(INCREMENTAL)", "journal_mode(WAL)", "synchronous(FULL)",
 		"secure_delete(ON)", "temp_store(MEMORY)", "wal_autocheckpoint(4000)")
