@@ -188,8 +188,8 @@ func TestErasureEmptiesTheirFoldersInAConnection(t *testing.T) {
 	t.Parallel()
 	w, dir := withShelf(t, apptest.SQLite(t), "", "{kind: tool, name: files, type: files, connection: shelf, per_thread: true}")
 	for _, user := range []string{"a", "b"} {
-		for _, thread := range []string{"", user} {
-			write := direct("files", object{"action": "write", "path": "in/a.txt", "content": user + "-private"})
+		for thread, name := range map[string]string{"": "in/a.txt", user: ".in/.a.txt"} {
+			write := direct("files", object{"action": "write", "path": name, "content": user + "-private"})
 			concluded(t, w.Run(withField(withField(write, "user", user), "thread", thread)))
 		}
 	}

@@ -179,6 +179,17 @@ func TestOpenSearchAsASink(t *testing.T) {
 		Refused(502, "1 of 1 records failed", "mapper_parsing_exception", "metadata.year")
 }
 
+func TestOpenSearchKeepsTheReadersOfWhatIsReplaced(t *testing.T) {
+	t.Parallel()
+	w, x := withStores(t, apptest.Clerk), newSearchIndex(t)
+	x.define(w, "embedding: vectors")
+	w.add(object{"name": "pay.md", "text": "A return is paid.", "acl": []string{"u1"}})
+	w.add(object{"name": "pay.md", "text": "A return is paid at once."})
+	equal(t, "for others, and for its reader", []string{w.finds(object{"user": "u2"}), w.finds(object{"user": "u1"})}, []string{"", "pay.md"})
+	w.add(object{"name": "pay.md", "text": "A return is paid to all.", "acl": []string{}})
+	equal(t, "once it is opened", w.finds(object{"user": "u2"}), "pay.md")
+}
+
 func TestOpenSearchReplacesADocumentBehindAnAlias(t *testing.T) {
 	t.Parallel()
 	if os.Getenv("BEADLE_TEST_OPENSEARCH") == "" {

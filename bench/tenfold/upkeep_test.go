@@ -9,7 +9,7 @@ import (
 var upkeep = []feature{
 	{"runs", 10_000, func(s *stage, n int) []way {
 		s.db.Fill(s.b, n)
-		s.Apply("{kind: settings, name: project, retention: {trace_days: 1}}")
+		s.file("settings.yaml", "{kind: settings, name: project, retention: {trace_days: 1}}")
 		return []way{
 			s.api("list", "GET /runs", nil, "shipped"), s.shell("list-cli", "beadle runs", "help-"),
 			s.api("threads", "GET /threads", nil, "thread-"), s.api("errors", "GET /errors", nil, "items"),
@@ -19,7 +19,7 @@ var upkeep = []feature{
 			once(s.shell("backup", "beadle backup all.zip", "")),
 			once(s.shell("restore", "BEADLE_DATABASE= beadle restore all.zip --data restored", "")),
 			once(s.shell("move", "beadle move --data restored --database '"+apptest.BlankPostgres(s.b).URL+"'", "")),
-			once(s.shell("prune", "beadle prune", "")),
+			once(s.shell("prune", "beadle apply settings.yaml && beadle prune", "")),
 		}
 	}},
 	{"erasure", 300, func(s *stage, n int) []way {

@@ -115,6 +115,9 @@ func NewSlack(t testing.TB) *Service {
 			"type": "message", "channel_type": "im", "channel": fmt.Sprint("D", in.Person), "user": fmt.Sprint("U", in.Person),
 			"text": in.Text, "ts": fmt.Sprintf("%d.%06d", began.Add(-in.Age).Unix(), in.ID),
 		}
+		if in.InGroup {
+			event["type"], event["channel_type"], event["channel"] = "app_mention", "channel", "C1"
+		}
 		if in.File != "" {
 			event["subtype"], event["files"] = "file_share", []JSON{{"name": "note.txt", "url_private": base + "/files/" + s.keep(in)}}
 		}
@@ -161,6 +164,9 @@ func NewTelegram(t testing.TB, updates ...JSON) *Service {
 	s.user = func(person int) string { return fmt.Sprint("telegram:", person) }
 	s.event = func(in Incoming) (http.Header, string) {
 		message := JSON{"message_id": in.ID, "date": in.time().Unix(), "from": JSON{"id": in.Person}, "chat": JSON{"id": in.Person, "type": "private"}}
+		if in.InGroup {
+			message["chat"], message["entities"] = JSON{"id": -1, "type": "group"}, []JSON{{"type": "bot_command"}}
+		}
 		if in.File == "" {
 			message["text"] = in.Text
 		} else {

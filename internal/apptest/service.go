@@ -41,6 +41,8 @@ type Incoming struct {
 	// File is a text to attach, as note.txt.
 	File string
 	Age  time.Duration
+	// InGroup has it mention the bot where others read along, on Slack or Telegram.
+	InGroup bool
 	// Forged has it come with the wrong credential.
 	Forged bool
 }

@@ -105,6 +105,8 @@ type Place struct {
 	Thread  string `json:"thread,omitempty"`
 	Last    string `json:"last,omitempty"`
 	Subject string `json:"subject,omitempty"`
+	// Overheard says that others read along, who must not learn what only the user may.
+	Overheard bool `json:"overheard,omitempty"`
 }
 
 // File is an attachment, either way.

@@ -65,3 +65,8 @@ func CheckKey(c *definition.Check, text string, needed bool) {
 		c.Errorf(`is needed to tell the service's events from a stranger's; write it as "{{secrets.NAME}}"`)
 	}
 }
+
+// Groups is for a channel on which others can read a person's answer.
+type Groups struct {
+	Private bool `json:"private_in_groups,omitempty" doc:"Let an answer that others can read draw on the asker's memories and restricted documents."`
+}

@@ -30,8 +30,8 @@ type Files interface {
 	Connection
 	Settings() *Common
 	// List returns, in order, the files that are below a folder, to any depth. The top is ".", and
-	// one that does not exist holds none. It passes over hidden files, and stops once it has most.
-	List(ctx context.Context, access *Access, folder string, most int) ([]File, error)
+	// one that does not exist holds none. It stops once it has most, and passes over hidden files unless asked for all.
+	List(ctx context.Context, access *Access, folder string, most int, all bool) ([]File, error)
 	// Read returns [fs.ErrNotExist] for a file that is absent, and refuses one above document.MaxBytes.
 	Read(ctx context.Context, access *Access, name string) ([]byte, error)
 	// Write stores data whole or not at all, and returns once it is durable. Unless told to replace, it returns
@@ -61,7 +61,7 @@ func RequireFiles(c *definition.Check, ref *definition.Ref) {
 // TestFiles is the Test of any [Files]. What names it, as in "a folder".
 func TestFiles(ctx context.Context, files Files, access *Access, what string) (Finding, error) {
 	const most = 1000
-	found, err := files.List(ctx, access, ".", most+1)
+	found, err := files.List(ctx, access, ".", most+1, false)
 	count := english.Plural(len(found), "file", "")
 	if len(found) > most {
 		count = "more than " + english.Plural(most, "file", "")
@@ -104,10 +104,19 @@ func (s Shelf) Within(folder string) Shelf {
 
 // List is that of [Files].
 func (s Shelf) List(ctx context.Context, folder string, most int) ([]File, error) {
+	return s.list(ctx, folder, most, false)
+}
+
+// ListAll is [Shelf.List] with the hidden files.
+func (s Shelf) ListAll(ctx context.Context, folder string, most int) ([]File, error) {
+	return s.list(ctx, folder, most, true)
+}
+
+func (s Shelf) list(ctx context.Context, folder string, most int, all bool) ([]File, error) {
 	if err := CheckName(folder); err != nil && folder != "." {
 		return nil, err
 	}
-	found, err := s.files.List(ctx, s.Access, path.Join(s.top, folder), most)
+	found, err := s.files.List(ctx, s.Access, path.Join(s.top, folder), most, all)
 	for i := range found {
 		found[i].Name = strings.TrimPrefix(found[i].Name, s.top)
 	}

@@ -59,6 +59,14 @@ func (f Field) In(record gjson.Result) gjson.Result {
 	return record
 }
 
+// Texts returns all the values that the field has in a record.
+func (f Field) Texts(record gjson.Result) (all []string) {
+	for _, member := range f.members(record) {
+		all = append(all, member.String())
+	}
+	return all
+}
+
 // members returns all the values that the field has in a record, through any lists on the way. Where the way leads
 // into something that is no object, such as JSON kept as text, it returns that, so that the field is not taken for missing.
 func (f Field) members(value gjson.Result) (all []gjson.Result) {

@@ -26,7 +26,8 @@ type Store interface {
 type Writer interface {
 	// HasVectors reports whether chunks need vectors.
 	HasVectors() bool
-	Has(ctx context.Context, access *connection.Access, name string) (bool, error)
+	// Readers returns who may read a document, or [fs.ErrNotExist].
+	Readers(ctx context.Context, access *connection.Access, name string) ([]string, error)
 	// Put returns once the document is searchable. Doing it again with the same digest leaves one copy, however far
 	// the last attempt got. Unless told to replace, it returns [fs.ErrExist] for a name that holds another.
 	Put(ctx context.Context, access *connection.Access, doc index.Document, digest string, replace bool) error

@@ -52,6 +52,8 @@ type Request struct {
 	Instructions string `json:"instructions,omitzero"`
 	// Channel names the channel whose conversation the thread is, and so has the answer delivered there.
 	Channel string `json:"channel,omitzero"`
+	// Overheard says that others than the user read the answer, so it draws on nothing that is only the user's to see.
+	Overheard bool `json:"overheard,omitzero"`
 	// Via names the door that the request came through, and Caller who sent it.
 	Via    string `json:"via"`
 	Caller string `json:"caller"`

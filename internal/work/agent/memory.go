@@ -75,6 +75,9 @@ func profileOf(s run.Scope) (profile memory.Profile, err error) {
 
 // recall reads the user's profile, if the agent has any use for it.
 func (a *stint) recall(ctx context.Context) (err error) {
+	if a.scope.Request().Overheard {
+		a.recalls.Inject = ""
+	}
 	memories := a.recalls.shows(onlyMemories)
 	if a.scope.Request().User == "" || !memories && !a.recalls.shows(onlyFields) && !a.needs.profile {
 		return nil

@@ -77,7 +77,8 @@ func (b Base) lacks(name string) error {
 // Get returns a document's state.
 func (b Base) Get(ctx context.Context, name string) (Document, error) {
 	if b.external != nil {
-		return Document{Name: name, Status: ready}, b.stored(ctx, name)
+		_, err := b.readersOutside(ctx, name)
+		return Document{Name: name, Status: ready}, err
 	}
 	row, err := b.document(ctx, name)
 	return describe(row), err

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"time"
 
@@ -49,15 +50,15 @@ func (b Base) write(ctx context.Context, work func(context.Context, retriever.Wr
 	return b.reach(ctx, writeTime, func(ctx context.Context, access *connection.Access) error { return work(ctx, w, access) })
 }
 
-// stored fails unless an outside store has a document.
-func (b Base) stored(ctx context.Context, name string) error {
-	return b.write(ctx, func(ctx context.Context, w retriever.Writer, access *connection.Access) error {
-		has, err := w.Has(ctx, access, name)
-		if err == nil && !has {
-			err = fault.New(fault.NotFound, "there is no document %.200q", name)
+// readersOutside returns who may read a document in an outside store.
+func (b Base) readersOutside(ctx context.Context, name string) (readers []string, err error) {
+	err = b.write(ctx, func(ctx context.Context, w retriever.Writer, access *connection.Access) (err error) {
+		if readers, err = w.Readers(ctx, access, name); errors.Is(err, fs.ErrNotExist) {
+			return fault.New(fault.NotFound, "there is no document %.200q", name)
 		}
 		return err
 	})
+	return readers, err
 }
 
 // putAll stores uploads in an outside store. Nothing is queued: Beadle keeps no copy to try again from.

@@ -49,6 +49,11 @@ func (l Labels) check() error {
 func (b Base) labelsOf(ctx context.Context, name string) (labels Labels, err error) {
 	if CheckName(name) != nil {
 		return labels, nil
+	} else if b.external != nil {
+		if labels.ACL, err = b.readersOutside(ctx, name); fault.KindOf(err) == fault.NotFound {
+			return labels, nil
+		}
+		return labels, upstream(err)
 	}
 	upload, err := b.library.runs.DB.Read.GetUpload(ctx, b.Project, b.Name, name)
 	if !db.Missing(err) {
@@ -69,7 +74,7 @@ func (b Base) Inherit(ctx context.Context, uploads []Upload, all bool) error {
 	}
 	for i := range uploads {
 		own := &uploads[i].Labels
-		if b.external != nil || own.ACL != nil && !all {
+		if own.ACL != nil && !all {
 			continue
 		}
 		old, err := b.labelsOf(ctx, uploads[i].Name)

@@ -42,13 +42,18 @@ func (b Base) newSearch(question string, settings Settings, req *run.Request, va
 		Base: b, Settings: settings.Over(b.Search), values: values, vectors: map[string][]float32{},
 		store: own{b}, question: model.Head(clean(question), maxQuery), readers: readersOf(req),
 	}
-	if b.external != nil {
+	if b.external != nil && req.Overheard {
+		x.store = reached{b, ""}
+	} else if b.external != nil {
 		x.store = reached{b, req.User}
 	}
 	return x
 }
 
 func readersOf(req *run.Request) []string {
+	if req.Overheard {
+		return nil
+	}
 	return slices.DeleteFunc(append([]string{req.User}, req.Groups...), func(r string) bool { return r == "" })
 }
 

@@ -54,7 +54,7 @@ func (s Store) start(ctx context.Context, followUpID string) error {
 	}
 	_, refusal := s.Runs.Start(ctx, run.Request{
 		Project: s.Project, Target: t.Target, Thread: t.Thread, User: t.User, Groups: t.Groups, Variables: t.Variables, Metadata: t.Metadata,
-		Channel: t.Channel, Outside: t.Outside, Via: via, Caller: t.ID, Unwatched: true,
+		Channel: t.Channel, Overheard: t.Overheard, Outside: t.Outside, Via: via, Caller: t.ID, Unwatched: true,
 		Input: schema.Quote(fmt.Sprintf("(The user has not written this. It is the follow-up that you scheduled at %s, which is now due. "+
 			"Your answer goes to the user. Your note: %s)", t.Created.Format(time.RFC3339), t.Note)),
 		With: func(ctx context.Context, tx db.Tx, runID string) error {

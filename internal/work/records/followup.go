@@ -38,6 +38,7 @@ type timer struct {
 	FollowUp
 	Origin    string          `json:"origin"`
 	Channel   string          `json:"channel,omitempty"`
+	Overheard bool            `json:"overheard,omitzero"`
 	Groups    []string        `json:"groups,omitempty"`
 	Variables json.RawMessage `json:"variables,omitzero"`
 	Metadata  json.RawMessage `json:"metadata,omitzero"`
@@ -55,7 +56,7 @@ func Schedule(at run.Scope, f FollowUp, chain int) db.Change {
 	s, req := Of(at), at.Request()
 	f.Target, f.Status = at.Target().Latest().String(), Pending
 	return func(ctx context.Context, tx db.Tx) error {
-		t := timer{f, at.RunID(), req.Channel, req.Groups, req.Variables, req.Metadata}
+		t := timer{f, at.RunID(), req.Channel, req.Overheard, req.Groups, req.Variables, req.Metadata}
 		if err := tx.LockThreadOfRun(ctx, at.RunID()); err != nil {
 			return err
 		} else if _, err := get[timer](ctx, s, tx.GetRecord, f.ID); fault.KindOf(err) != fault.NotFound {

@@ -54,7 +54,7 @@ func confining(catalog *definition.Catalog) map[definition.Ref]bool {
 
 func empty(ctx context.Context, shelf connection.Shelf) error {
 	for last := ""; ; {
-		files, err := shelf.List(ctx, ".", MaxFiles)
+		files, err := shelf.ListAll(ctx, ".", MaxFiles)
 		if err != nil || len(files) == 0 {
 			return err
 		} else if files[0].Name == last {

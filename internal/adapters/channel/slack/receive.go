@@ -42,7 +42,7 @@ func (s *Spec) Receive(ctx context.Context, a *channel.Access, r *http.Request, 
 		return e, nil
 	}
 	doc := gjson.ParseBytes(body)
-	if m, ok := messageIn(doc); ok {
+	if m, ok := s.messageIn(doc); ok {
 		e.Messages = append(e.Messages, m)
 	}
 	e.Answer = doc.Get("challenge").Str
@@ -50,7 +50,7 @@ func (s *Spec) Receive(ctx context.Context, a *channel.Access, r *http.Request, 
 }
 
 // messageIn takes direct messages and mentions from people. In a shared channel each person has their own thread.
-func messageIn(doc gjson.Result) (m channel.Message, ok bool) {
+func (s *Spec) messageIn(doc gjson.Result) (m channel.Message, ok bool) {
 	event := doc.Get("event")
 	field := func(name string) string { return event.Get(name).Str }
 	direct := field("type") == "message" && field("channel_type") == "im"
@@ -66,7 +66,7 @@ func messageIn(doc gjson.Result) (m channel.Message, ok bool) {
 		Text: plain(field("text"), doc.Get("authorizations.0.user_id").Str),
 	}
 	if !direct {
-		m.From.Thread = cmp.Or(m.From.Thread, field("ts"))
+		m.From.Thread, m.From.Overheard = cmp.Or(m.From.Thread, field("ts")), !s.Private
 	}
 	m.Conversation = field("channel") + "-" + cmp.Or(m.From.Thread, "direct") + "-" + field("user")
 	for _, shared := range event.Get("attachments").Array() {

@@ -16,6 +16,7 @@ import (
 // Spec defines a Slack channel.
 type Spec struct {
 	channel.Common
+	channel.Groups
 	Token         string          `json:"token" form:"credential" doc:"The app's bot token."`
 	SigningSecret string          `json:"signing_secret,omitempty" form:"common,credential" doc:"The app's signing secret. Needed with a target or approvals."`
 	ApprovalsIn   string          `json:"approvals,omitempty" form:"common" doc:"A Slack channel, as #name or by its id, in which staff are asked for all of the project's approvals."`

@@ -27,7 +27,7 @@ func (t *Spec) Receive(ctx context.Context, a *channel.Access, r *http.Request, 
 		return channel.Event{}, err
 	}
 	bot, err := t.bot(ctx, a)
-	return eventIn(bot, gjson.ParseBytes(body)), err
+	return t.eventIn(bot, gjson.ParseBytes(body)), err
 }
 
 // bot returns the bot's id, with which its token begins. Each bot numbers its messages in a chat from 1.
@@ -65,7 +65,7 @@ func (t *Spec) Poll(ctx context.Context, a *channel.Access, take func(channel.Ev
 			return err
 		}
 		for _, update := range updates.Array() {
-			if err := take(eventIn(bot, update)); err != nil {
+			if err := take(t.eventIn(bot, update)); err != nil {
 				return err
 			}
 			next = update.Get("update_id").Int() + 1
@@ -91,7 +91,7 @@ func (t *Spec) register(ctx context.Context, a *channel.Access) error {
 }
 
 // eventIn takes private messages, and those in a group that speak to a bot. There, each person has their own thread.
-func eventIn(bot string, update gjson.Result) (e channel.Event) {
+func (t *Spec) eventIn(bot string, update gjson.Result) (e channel.Event) {
 	sent := update.Get("message")
 	field := func(path string) string { return sent.Get(path).String() }
 	private := field("chat.type") == "private"
@@ -112,6 +112,7 @@ func eventIn(bot string, update gjson.Result) (e channel.Event) {
 	}
 	if !private {
 		m.Conversation, m.From.Last = m.Conversation+"-"+field("from.id"), field("message_id")
+		m.From.Overheard = !t.Private
 	}
 	if sent.Get("location").Exists() {
 		m.Text = "Location: " + field("location.latitude") + ", " + field("location.longitude")

@@ -19,6 +19,7 @@ import (
 // Spec defines a Telegram channel.
 type Spec struct {
 	channel.Common
+	channel.Groups
 	Token         string          `json:"token" form:"credential" doc:"The bot's token, from BotFather."`
 	WebhookSecret string          `json:"webhook_secret,omitempty" form:"credential" doc:"With one, Telegram posts messages to the server. Without, the server fetches them, and needs no public address."`
 	BaseURL       channel.Service `json:"base_url,omitempty" default:"https://api.telegram.org" doc:"Where the Bot API is."`

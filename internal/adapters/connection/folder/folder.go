@@ -51,16 +51,16 @@ func (f *Spec) Test(ctx context.Context, access *connection.Access) (connection.
 }
 
 // List implements [connection.Files].
-func (f *Spec) List(ctx context.Context, _ *connection.Access, folder string, most int) (found []connection.File, err error) {
+func (f *Spec) List(ctx context.Context, _ *connection.Access, folder string, most int, all bool) (found []connection.File, err error) {
 	err = f.open(func(root *os.Root) error {
 		return fs.WalkDir(root.FS(), folder, func(name string, entry fs.DirEntry, err error) error {
-			switch {
+			switch hidden := !all && document.Hidden(name); {
 			case errors.Is(err, fs.ErrNotExist):
 			case err != nil:
 				return err
-			case name != folder && document.Hidden(name) && entry.IsDir():
+			case name != folder && hidden && entry.IsDir():
 				return fs.SkipDir
-			case entry.Type().IsRegular() && !document.Hidden(name):
+			case entry.Type().IsRegular() && !hidden:
 				if info, err := entry.Info(); err == nil { // it may have gone since
 					found = append(found, connection.File{Name: name, Size: info.Size()})
 				}

@@ -94,14 +94,15 @@ func (s *Spec) Test(ctx context.Context, access *connection.Access) (connection.
 }
 
 // List implements [connection.Files]. It also passes over the keys that are not paths, such as folders' markers.
-func (s *Spec) List(ctx context.Context, access *connection.Access, folder string, most int) (found []connection.File, err error) {
+func (s *Spec) List(ctx context.Context, access *connection.Access, folder string, most int, all bool) (found []connection.File, err error) {
 	below := s.Prefix
 	if folder != "." {
 		below += folder + "/"
 	}
 	err = s.in(ctx, access, func(b amazon.Bucket) error {
 		return b.List(ctx, below, func(f connection.File) bool {
-			if rest := strings.TrimPrefix(f.Name, below); connection.CheckName(rest) == nil && !slices.ContainsFunc(strings.Split(rest, "/"), document.Hidden) {
+			rest := strings.TrimPrefix(f.Name, below)
+			if connection.CheckName(rest) == nil && (all || !slices.ContainsFunc(strings.Split(rest, "/"), document.Hidden)) {
 				found = append(found, connection.File{Name: path.Join(folder, rest), Size: f.Size})
 			}
 			return len(found) < most

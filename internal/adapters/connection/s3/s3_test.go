@@ -43,7 +43,7 @@ func TestBucketIsListedPastItsFirstPage(t *testing.T) {
 	if err := writers.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	if found, err := s.List(t.Context(), access, ".", 2000); err != nil || len(found) != 1005 || found[1004].Name != "1004 a+b&%41?#" {
+	if found, err := s.List(t.Context(), access, ".", 2000, false); err != nil || len(found) != 1005 || found[1004].Name != "1004 a+b&%41?#" {
 		t.Errorf("it gave %d files, and %v", len(found), err)
 	}
 }

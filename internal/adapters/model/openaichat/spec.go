@@ -3,6 +3,7 @@ package openaichat
 import (
 	"context"
 	"net/http"
+	"strings"
 	"time"
 
 	"beadle/internal/adapters/model/gpt"
@@ -38,8 +39,18 @@ func (s *Spec) Check(c *definition.Check) {
 	c.At("api_key").Credential(s.APIKey)
 }
 
+// Ollama is known by its port. Its window is larger on a large GPU, but it does not say so in this dialect.
+const (
+	ollamaPort   = ":11434/"
+	ollamaWindow = 4096
+)
+
 // Generate implements [model.Provider].
 func (s *Spec) Generate(ctx context.Context, creds model.Credentials, req model.Request) (model.Reply, error) {
+	if s.Window == 0 && strings.Contains(s.BaseURL, ollamaPort) && model.TokensIn(req.Size()) > ollamaWindow {
+		return model.Reply{}, wire.Failure(model.TooLong, "by default Ollama reads %d tokens, and drops the rest without an error; "+
+			"give it more with OLLAMA_CONTEXT_LENGTH, and set the model's context_window to that", ollamaWindow)
+	}
 	key, err := creds.Fill(s.APIKey, wire.Hostname(s.BaseURL))
 	if err != nil {
 		return model.Reply{}, err

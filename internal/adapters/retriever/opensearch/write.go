@@ -31,17 +31,20 @@ const atOnce = 200
 // HasVectors implements [retriever.Writer].
 func (o *Spec) HasVectors() bool { return o.Fields.Vector != "" }
 
-// Has implements [retriever.Writer].
-func (o *Spec) Has(ctx context.Context, access *connection.Access, name string) (bool, error) {
+// Readers implements [retriever.Writer].
+func (o *Spec) Readers(ctx context.Context, access *connection.Access, name string) (readers []string, err error) {
 	x, err := o.open(ctx, access)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	found, err := x.recordsOf(ctx, name, nil)
-	if errors.Is(err, retriever.ErrUnmade) {
-		return false, nil
+	if errors.Is(err, retriever.ErrUnmade) || err == nil && len(found) == 0 {
+		return nil, fs.ErrNotExist
 	}
-	return len(found) > 0, err
+	for i := 0; readers == nil && i < len(found); i++ { // an unfinished replacement may have left some open
+		readers = o.Fields.ACL.Texts(found[i].Get("_source"))
+	}
+	return readers, err
 }
 
 // Delete implements [retriever.Writer].
@@ -133,7 +136,7 @@ func (x index) recordsOf(ctx context.Context, name string, except object) ([]gjs
 	if except != nil {
 		query["must_not"] = except
 	}
-	answer, err := x.call(ctx, http.MethodPost, "/_search", object{"query": object{"bool": query}, "size": 5 * atOnce, "_source": false})
+	answer, err := x.call(ctx, http.MethodPost, "/_search", object{"query": object{"bool": query}, "size": 5 * atOnce, "_source": []retriever.Field{x.Fields.ACL}})
 	return answer.Get("hits.hits").Array(), err
 }
 

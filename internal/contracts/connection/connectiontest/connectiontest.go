@@ -30,7 +30,7 @@ func Files(t *testing.T, files connection.Files, access *connection.Access) {
 	}
 	list := func(folder string, most int, want ...string) {
 		t.Helper()
-		found, err := files.List(ctx, access, folder, most)
+		found, err := files.List(ctx, access, folder, most, false)
 		var names []string
 		for _, f := range found {
 			names = append(names, f.Name)
@@ -75,7 +75,7 @@ func Files(t *testing.T, files connection.Files, access *connection.Access) {
 		t.Errorf("%d of the writers of one new name succeeded; want one", wins.Load())
 	}
 	read("race/one", strconv.FormatInt(first.Load(), 10), nil)
-	if found, err := files.List(ctx, access, "race", 10); err != nil || !slices.Equal(found, []connection.File{{Name: "race/one", Size: 1}}) {
+	if found, err := files.List(ctx, access, "race", 10, false); err != nil || !slices.Equal(found, []connection.File{{Name: "race/one", Size: 1}}) {
 		t.Errorf("listing gave %v, %v; want one file of one byte", found, err)
 	}
 	for _, name := range []string{"race/one", "race/one", "in"} {
