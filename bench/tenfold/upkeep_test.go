@@ -9,7 +9,7 @@ import (
 var upkeep = []feature{
 	{"runs", 10_000, func(s *stage, n int) []way {
 		s.db.Fill(s.b, n)
-		s.file("settings.yaml", "{kind: settings, name: project, retention: {trace_days: 1}}")
+		s.file("settings.yaml", "{kind: settings, name: project, retention: {trace_days: 1, file_days: 1, conversation_days: 1}}")
 		return []way{
 			s.api("list", "GET /runs", nil, "shipped"), s.shell("list-cli", "beadle runs", "help-"),
 			s.api("threads", "GET /threads", nil, "thread-"), s.api("errors", "GET /errors", nil, "items"),

@@ -78,41 +78,16 @@ func (k *Keeper) disown(ctx context.Context, rows []query.Run) error {
 	} else if err := space.EraseRemote(ctx, k.Runs, rows); err != nil {
 		return err
 	}
-	return k.Runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) error {
-		for _, row := range rows {
-			if err := k.disownRun(ctx, tx, row); err != nil {
-				return err
-			}
+	return k.write(ctx, rows[0].Project, func(ctx context.Context, p *page) error {
+		last := p.last(ctx, rows) // with a later run, a thread stays until that one's turn
+		p.emptyThreads(ctx, last)
+		p.among(ctx, each(last, threadOf), "DELETE FROM threads WHERE project = $1 AND id IN (:keys)", p.project)
+		if p.eraseTraces(ctx, rows) != nil {
+			return fault.New(fault.Conflict, "a run of this user's is still under way, so the erasure is not complete; ask for it again")
 		}
+		p.among(ctx, each(rows, idOf), "UPDATE runs SET end_user = '', thread = '' WHERE id IN (:keys)")
 		return nil
 	})
-}
-
-var errStillGoing = fault.New(fault.Conflict, "a run of this user's is still under way, so the erasure is not complete; ask for it again")
-
-func (k *Keeper) disownRun(ctx context.Context, tx db.Tx, r query.Run) error {
-	if r.Thread != "" {
-		if err := tx.LockThreadOfRun(ctx, r.ID); err != nil {
-			return err
-		}
-		// With a later run, the thread stays until that one's turn.
-		later, err := tx.HasLaterRun(ctx, r.Project, r.Thread, r.ID)
-		if err == nil && !later {
-			err = first(
-				func() error { return eraseThread(ctx, tx, r.Project, r.Thread) },
-				func() error { return tx.DeleteThread(ctx, r.Project, r.Thread) },
-			)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if ended, err := eraseTrace(ctx, tx, r); err != nil {
-		return err
-	} else if !ended {
-		return errStillGoing
-	}
-	return tx.DisownRun(ctx, r.ID)
 }
 
 // eraseEvals erases the results of the evals that started any of some runs, since those quote them.

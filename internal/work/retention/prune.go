@@ -2,6 +2,7 @@ package retention
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -49,39 +50,26 @@ func (k *Keeper) Prune(ctx context.Context, name string) (p Pruned, err error) {
 
 // pruneFolders empties the folders that runs and threads have in connections. A thread's goes with its last run.
 func (k *Keeper) pruneFolders(ctx context.Context, project string, before time.Time) error {
+	var busy []query.Run
 	empty := func(ctx context.Context, due []query.Run) error {
-		var last []query.Run
-		for _, r := range due {
-			if over, _, err := endsThread(ctx, k.Runs.DB.Read, r, before); err != nil {
-				return err
-			} else if over {
-				last = append(last, r)
-			}
+		var idle []query.Run
+		err := k.write(ctx, project, func(ctx context.Context, p *page) error {
+			idle, busy = p.idle(ctx, due, before)
+			return nil
+		})
+		if err != nil {
+			return err
 		}
-		return space.EraseRemote(ctx, k.Runs, last)
+		return space.EraseRemote(ctx, k.Runs, append(idle, slices.DeleteFunc(slices.Clone(due), func(r query.Run) bool { return r.Thread != "" })...))
 	}
-	settled := func(ctx context.Context, tx db.Tx, r query.Run) (bool, error) {
-		_, settled, err := endsThread(ctx, tx.Queries, r, before)
-		return settled, err
-	}
-	return rule{k, project, "folders", before.UnixMicro(), empty, settled, new(int64)}.apply(ctx)
-}
-
-// endsThread reports whether a run that is due has no thread, or is the last of one that has been idle since a time. That
-// is not settled while it is the last of one in which something else has happened.
-func endsThread(ctx context.Context, q *query.Queries, r query.Run, since time.Time) (ends, settled bool, err error) {
-	if r.Thread == "" {
-		return true, true, nil
-	} else if later, err := q.HasLaterRun(ctx, r.Project, r.Thread, r.ID); err != nil || later { // whose turn will come
-		return false, true, err
-	}
-	recent, err := q.CountRecentOfThread(ctx, r.Project, r.Thread, since.UnixMicro())
-	return recent == 0, recent == 0, err
+	spare := func(context.Context, *page, []query.Run) []query.Run { return busy }
+	return rule{k, project, "folders", before.UnixMicro(), empty, spare, new(int64)}.apply(ctx)
 }
 
 func (k *Keeper) pruneTraces(ctx context.Context, project string, before time.Time, done *int64) error {
+	erase := func(ctx context.Context, p *page, due []query.Run) []query.Run { return p.eraseTraces(ctx, due) }
 	return first(
-		func() error { return rule{k, project, "traces", before.UnixMicro(), nil, eraseTrace, done}.apply(ctx) },
+		func() error { return rule{k, project, "traces", before.UnixMicro(), nil, erase, done}.apply(ctx) },
 		func() error { return k.dropCallbacks(ctx) },
 		func() error { return k.Batches.Prune(ctx, project, before) },
 		func() error {
@@ -93,17 +81,12 @@ func (k *Keeper) pruneTraces(ctx context.Context, project string, before time.Ti
 }
 
 func (k *Keeper) pruneConversations(ctx context.Context, project string, before time.Time, done *int64) error {
-	endThread := func(ctx context.Context, tx db.Tx, r query.Run) (bool, error) {
-		if r.Thread == "" {
-			return true, nil
-		} else if err := tx.LockThreadOfRun(ctx, r.ID); err != nil { // so that no run joins it meanwhile
-			return false, err
-		} else if ends, settled, err := endsThread(ctx, tx.Queries, r, before); err != nil || !ends {
-			return settled, err
-		}
-		return true, eraseThread(ctx, tx, project, r.Thread)
+	empty := func(ctx context.Context, p *page, due []query.Run) []query.Run {
+		idle, busy := p.idle(ctx, due, before)
+		p.emptyThreads(ctx, idle)
+		return busy
 	}
-	if err := (rule{k, project, "conversations", before.UnixMicro(), nil, endThread, done}).apply(ctx); err != nil {
+	if err := (rule{k, project, "conversations", before.UnixMicro(), nil, empty, done}).apply(ctx); err != nil {
 		return err
 	}
 	return conversation.Prune(ctx, k.Runs, project, before)

@@ -18,8 +18,8 @@ type rule struct {
 	before        int64
 	// outside, if set, first removes what the runs that are due have left beyond the database.
 	outside func(context.Context, []query.Run) error
-	// remove, if set, reports false for a run that must be spared.
-	remove func(context.Context, db.Tx, query.Run) (bool, error)
+	// remove, if set, returns the runs that must be spared.
+	remove func(context.Context, *page, []query.Run) []query.Run
 	// done counts the runs that it has dealt with.
 	done *int64
 }
@@ -58,38 +58,35 @@ func (r rule) revisit(ctx context.Context) error {
 	}
 }
 
-func (r rule) due(row query.Run) bool { return row.Ended.Valid && row.Ended.Int64 < r.before }
-
 // take deals with a page of runs in one write.
-func (r rule) take(ctx context.Context, rows []query.Run, spared bool) error {
+func (r rule) take(ctx context.Context, rows []query.Run, again bool) error {
+	var due, spared []query.Run
+	for _, row := range rows {
+		if row.Ended.Valid && row.Ended.Int64 < r.before {
+			due = append(due, row)
+		} else {
+			spared = append(spared, row)
+		}
+	}
 	if r.outside != nil {
-		if err := r.outside(ctx, slices.DeleteFunc(slices.Clone(rows), func(row query.Run) bool { return !r.due(row) })); err != nil {
+		if err := r.outside(ctx, due); err != nil {
 			return err
 		}
 	}
-	return r.Runs.DB.Write(ctx, func(ctx context.Context, tx db.Tx) (err error) {
-		for _, row := range rows {
-			gone := r.due(row)
-			if gone && r.remove != nil {
-				gone, err = r.remove(ctx, tx, row)
-			}
-			switch {
-			case err != nil:
-			case !gone:
-				err = tx.Spare(ctx, r.project, r.name, row.ID)
-			case spared:
-				err = tx.Unspare(ctx, r.project, r.name, row.ID)
-			}
-			if err != nil {
-				return err
-			} else if gone {
-				*r.done++
-			}
+	return r.write(ctx, r.project, func(ctx context.Context, p *page) error {
+		if r.remove != nil {
+			spared = append(spared, r.remove(ctx, p, due)...)
 		}
-		if spared {
+		*r.done += int64(len(rows) - len(spared))
+		if again {
+			p.among(ctx, each(rows, idOf), "DELETE FROM spared WHERE project = $1 AND rule = $2 AND run IN (:keys)", r.project, r.name)
+		}
+		p.among(ctx, each(spared, idOf), `INSERT INTO spared (project, rule, run)
+			SELECT project, CAST($1 AS TEXT), id FROM runs WHERE id IN (:keys) ON CONFLICT DO NOTHING`, r.name)
+		if again {
 			return nil
 		}
-		return tx.SetPruned(ctx, r.project, r.name, rows[len(rows)-1].ID)
+		return p.tx.SetPruned(ctx, r.project, r.name, rows[len(rows)-1].ID)
 	})
 }
 

@@ -7,12 +7,6 @@ SELECT through FROM pruned WHERE project = $1 AND rule = $2;
 -- name: SetPruned :exec
 INSERT INTO pruned (project, rule, through) VALUES ($1, $2, $3) ON CONFLICT (project, rule) DO UPDATE SET through = excluded.through;
 
--- name: Spare :exec
-INSERT INTO spared (project, rule, run) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
-
--- name: Unspare :exec
-DELETE FROM spared WHERE project = $1 AND rule = $2 AND run = $3;
-
 -- name: ListSpared :many
 SELECT runs.* FROM spared JOIN runs ON runs.id = spared.run
 WHERE spared.project = @project AND rule = @rule AND run > @after AND ended < CAST(@before AS BIGINT) ORDER BY run LIMIT 200;
@@ -30,47 +24,8 @@ SELECT * FROM runs WHERE project = $1 AND test AND substr(target, 1, 5) = 'eval/
 -- Keeps the run from being retried until the transaction ends.
 UPDATE runs SET status = status WHERE id = $1 AND ended IS NOT NULL;
 
--- name: BlankSteps :exec
-UPDATE steps SET content = $2 WHERE run = $1 AND path IN ('start', 'end');
-
--- name: DeleteSteps :exec
-DELETE FROM steps WHERE run = $1 AND path NOT IN ('start', 'end');
-
--- name: DeleteFailuresOfRun :exec
-DELETE FROM failures WHERE run = $1;
-
 -- name: DeleteOldFailures :exec
 DELETE FROM failures WHERE project = @project AND path = '' AND created < @before;
-
--- name: DeleteEventsOfRun :exec
-DELETE FROM events WHERE run = $1;
-
--- name: BlankFeedback :exec
-UPDATE feedback SET comment = NULL WHERE project = $1 AND run = $2;
-
--- name: DeleteSpace :exec
-DELETE FROM space_files WHERE project = $1 AND space = $2;
-
--- name: DeleteDoubts :exec
-DELETE FROM doubts WHERE project = $1 AND conversation = $2;
-
--- name: CountRecentOfThread :one
--- Counts what has happened on a thread since a time, or is still happening.
-SELECT (SELECT COUNT(*) FROM runs r WHERE r.project = @project AND r.thread = @thread AND r.later AND COALESCE(r.ended, CAST(@since AS BIGINT)) >= CAST(@since AS BIGINT))
-  + (SELECT COUNT(*) FROM threads t JOIN runs r ON r.id = t.first_run WHERE t.project = @project AND t.id = @thread AND COALESCE(r.ended, CAST(@since AS BIGINT)) >= CAST(@since AS BIGINT))
-  + (SELECT COUNT(*) FROM conversations c WHERE c.project = @project AND c.thread = @thread AND c.updated >= CAST(@since AS BIGINT));
-
--- name: HasLaterRun :one
-SELECT EXISTS (SELECT 1 FROM runs WHERE project = @project AND thread = @thread AND later AND id > @after);
-
--- name: DeleteTurns :exec
-DELETE FROM turns WHERE project = $1 AND thread = $2;
-
--- name: DeleteThread :exec
-DELETE FROM threads WHERE project = $1 AND id = $2;
-
--- name: DisownRun :exec
-UPDATE runs SET end_user = '', thread = '' WHERE id = $1;
 
 -- name: ListIdleConversations :many
 SELECT thread, seq FROM conversations c WHERE c.project = @project AND updated < @before

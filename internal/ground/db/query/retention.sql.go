@@ -9,38 +9,6 @@ import (
 	"context"
 )
 
-const blankFeedback = `-- name: BlankFeedback :exec
-UPDATE feedback SET comment = NULL WHERE project = $1 AND run = $2
-`
-
-func (q *Queries) BlankFeedback(ctx context.Context, project string, run string) error {
-	_, err := q.db.ExecContext(ctx, blankFeedback, project, run)
-	return err
-}
-
-const blankSteps = `-- name: BlankSteps :exec
-UPDATE steps SET content = $2 WHERE run = $1 AND path IN ('start', 'end')
-`
-
-func (q *Queries) BlankSteps(ctx context.Context, run string, content []byte) error {
-	_, err := q.db.ExecContext(ctx, blankSteps, run, content)
-	return err
-}
-
-const countRecentOfThread = `-- name: CountRecentOfThread :one
-SELECT (SELECT COUNT(*) FROM runs r WHERE r.project = $1 AND r.thread = $2 AND r.later AND COALESCE(r.ended, CAST($3 AS BIGINT)) >= CAST($3 AS BIGINT))
-  + (SELECT COUNT(*) FROM threads t JOIN runs r ON r.id = t.first_run WHERE t.project = $1 AND t.id = $2 AND COALESCE(r.ended, CAST($3 AS BIGINT)) >= CAST($3 AS BIGINT))
-  + (SELECT COUNT(*) FROM conversations c WHERE c.project = $1 AND c.thread = $2 AND c.updated >= CAST($3 AS BIGINT))
-`
-
-// Counts what has happened on a thread since a time, or is still happening.
-func (q *Queries) CountRecentOfThread(ctx context.Context, project string, thread string, since int64) (int32, error) {
-	row := q.db.QueryRowContext(ctx, countRecentOfThread, project, thread, since)
-	var column_1 int32
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
 const deleteAccountsOf = `-- name: DeleteAccountsOf :exec
 DELETE FROM accounts WHERE accounts.project = $1 AND (accounts.name = 'user/' || CAST($2 AS TEXT) OR accounts.name IN (
     SELECT v.kind || '/' || v.name || '/' || CAST($2 AS TEXT) FROM versions v WHERE v.project = $1))
@@ -52,15 +20,6 @@ func (q *Queries) DeleteAccountsOf(ctx context.Context, project string, endUser 
 	return err
 }
 
-const deleteDoubts = `-- name: DeleteDoubts :exec
-DELETE FROM doubts WHERE project = $1 AND conversation = $2
-`
-
-func (q *Queries) DeleteDoubts(ctx context.Context, project string, conversation string) error {
-	_, err := q.db.ExecContext(ctx, deleteDoubts, project, conversation)
-	return err
-}
-
 const deleteEmptyConversation = `-- name: DeleteEmptyConversation :exec
 DELETE FROM conversations WHERE conversations.project = $1 AND conversations.thread = $2
 AND NOT EXISTS (SELECT 1 FROM messages m WHERE m.project = $1 AND m.thread = $2)
@@ -68,24 +27,6 @@ AND NOT EXISTS (SELECT 1 FROM messages m WHERE m.project = $1 AND m.thread = $2)
 
 func (q *Queries) DeleteEmptyConversation(ctx context.Context, project string, thread string) error {
 	_, err := q.db.ExecContext(ctx, deleteEmptyConversation, project, thread)
-	return err
-}
-
-const deleteEventsOfRun = `-- name: DeleteEventsOfRun :exec
-DELETE FROM events WHERE run = $1
-`
-
-func (q *Queries) DeleteEventsOfRun(ctx context.Context, run string) error {
-	_, err := q.db.ExecContext(ctx, deleteEventsOfRun, run)
-	return err
-}
-
-const deleteFailuresOfRun = `-- name: DeleteFailuresOfRun :exec
-DELETE FROM failures WHERE run = $1
-`
-
-func (q *Queries) DeleteFailuresOfRun(ctx context.Context, run string) error {
-	_, err := q.db.ExecContext(ctx, deleteFailuresOfRun, run)
 	return err
 }
 
@@ -116,51 +57,6 @@ func (q *Queries) DeleteOldFailures(ctx context.Context, project string, before 
 	return err
 }
 
-const deleteSpace = `-- name: DeleteSpace :exec
-DELETE FROM space_files WHERE project = $1 AND space = $2
-`
-
-func (q *Queries) DeleteSpace(ctx context.Context, project string, space string) error {
-	_, err := q.db.ExecContext(ctx, deleteSpace, project, space)
-	return err
-}
-
-const deleteSteps = `-- name: DeleteSteps :exec
-DELETE FROM steps WHERE run = $1 AND path NOT IN ('start', 'end')
-`
-
-func (q *Queries) DeleteSteps(ctx context.Context, run string) error {
-	_, err := q.db.ExecContext(ctx, deleteSteps, run)
-	return err
-}
-
-const deleteThread = `-- name: DeleteThread :exec
-DELETE FROM threads WHERE project = $1 AND id = $2
-`
-
-func (q *Queries) DeleteThread(ctx context.Context, project string, iD string) error {
-	_, err := q.db.ExecContext(ctx, deleteThread, project, iD)
-	return err
-}
-
-const deleteTurns = `-- name: DeleteTurns :exec
-DELETE FROM turns WHERE project = $1 AND thread = $2
-`
-
-func (q *Queries) DeleteTurns(ctx context.Context, project string, thread string) error {
-	_, err := q.db.ExecContext(ctx, deleteTurns, project, thread)
-	return err
-}
-
-const disownRun = `-- name: DisownRun :exec
-UPDATE runs SET end_user = '', thread = '' WHERE id = $1
-`
-
-func (q *Queries) DisownRun(ctx context.Context, id string) error {
-	_, err := q.db.ExecContext(ctx, disownRun, id)
-	return err
-}
-
 const doubtUnfinished = `-- name: DoubtUnfinished :exec
 INSERT INTO doubts (project, conversation, tool, request)
 SELECT project, id, '', '' FROM runs WHERE ended IS NULL ON CONFLICT DO NOTHING
@@ -181,17 +77,6 @@ func (q *Queries) GetPruned(ctx context.Context, project string, rule string) (s
 	var through string
 	err := row.Scan(&through)
 	return through, err
-}
-
-const hasLaterRun = `-- name: HasLaterRun :one
-SELECT EXISTS (SELECT 1 FROM runs WHERE project = $1 AND thread = $2 AND later AND id > $3)
-`
-
-func (q *Queries) HasLaterRun(ctx context.Context, project string, thread string, after string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, hasLaterRun, project, thread, after)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
 }
 
 const holdEndedRun = `-- name: HoldEndedRun :execrows
@@ -595,23 +480,5 @@ INSERT INTO pruned (project, rule, through) VALUES ($1, $2, $3) ON CONFLICT (pro
 
 func (q *Queries) SetPruned(ctx context.Context, project string, rule string, through string) error {
 	_, err := q.db.ExecContext(ctx, setPruned, project, rule, through)
-	return err
-}
-
-const spare = `-- name: Spare :exec
-INSERT INTO spared (project, rule, run) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
-`
-
-func (q *Queries) Spare(ctx context.Context, project string, rule string, run string) error {
-	_, err := q.db.ExecContext(ctx, spare, project, rule, run)
-	return err
-}
-
-const unspare = `-- name: Unspare :exec
-DELETE FROM spared WHERE project = $1 AND rule = $2 AND run = $3
-`
-
-func (q *Queries) Unspare(ctx context.Context, project string, rule string, run string) error {
-	_, err := q.db.ExecContext(ctx, unspare, project, rule, run)
 	return err
 }
