@@ -180,6 +180,7 @@ func (x *execution) mayGoOn() error {
 // run executes the run and settles it.
 func (x *execution) run() {
 	defer x.retire()
+	growStack(0)
 	ctx, cancel := context.WithTimeoutCause(x.ctx, MaxTime, errTooLong)
 	defer cancel()
 	for again := true; again; {
@@ -192,6 +193,14 @@ func (x *execution) run() {
 			x.noteBegun()
 		}
 	}
+}
+
+// growStack gives a run the stack that a turn needs while there is little to copy. Doubling it on the way down took 2% of a turn.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [16 << 10]byte
+	return frame[i]
 }
 
 func (x *execution) finish(result Result, err error) error {

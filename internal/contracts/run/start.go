@@ -137,18 +137,19 @@ func (x *execution) accept(ctx context.Context, start *Step) error {
 				return err
 			}
 		}
-		paused, err := tx.AddRun(ctx, query.AddRunParams{
+		added, err := tx.AddRun(ctx, query.AddRunParams{
 			ID: row.ID, Project: row.Project, Parent: row.Parent, Root: row.Root, Target: row.Target, Revision: row.Revision,
 			Thread: row.Thread, EndUser: row.EndUser, IdempotencyKey: row.IdempotencyKey,
 			Status: row.Status, Owner: row.Owner, Created: row.Created, Test: row.Test, Later: row.Later,
 		})
-		switch {
-		case db.Missing(err):
-			return errDuplicate
-		case err != nil:
+		if err != nil {
 			return err
-		case paused:
-			return ErrPaused
+		} else if added == 0 {
+			_, err := tx.FindRunByKey(ctx, row.Project, row.IdempotencyKey)
+			if db.Missing(err) {
+				return ErrPaused
+			}
+			return cmp.Or(err, errDuplicate)
 		}
 		if _, err = tx.AddStep(ctx, start.row(row.ID, content)); err != nil || x.request.With == nil {
 			return err

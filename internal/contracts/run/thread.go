@@ -15,9 +15,11 @@ import (
 // joinThread gives a new run its thread, or else its place in the queue.
 func (x *execution) joinThread(ctx context.Context, tx db.Tx) error {
 	row := &x.row
-	thread, err := tx.HoldThread(ctx, query.HoldThreadParams{
-		Project: row.Project, ID: row.Thread, EndUser: row.EndUser, Holder: db.NullText(row.ID),
-	})
+	claim := query.HoldThreadParams{Project: row.Project, ID: row.Thread, EndUser: row.EndUser, Holder: db.NullText(row.ID)}
+	if added, err := tx.AddThread(ctx, query.AddThreadParams(claim)); err != nil || added > 0 {
+		return err
+	}
+	thread, err := tx.HoldThread(ctx, claim)
 	switch {
 	case err != nil:
 		return err
@@ -28,20 +30,14 @@ func (x *execution) joinThread(ctx context.Context, tx db.Tx) error {
 		err = x.checkQueue(ctx, tx)
 	}
 	x.outside, x.hasTurns, row.Later = thread.Outside, thread.Position > 0, thread.FirstRun != row.ID
-	if err == nil && row.Later && !row.Test {
-		err = checkRealThread(ctx, tx, row, thread.FirstRun)
+	if err == nil && thread.BeganAsTest && !row.Test {
+		err = checkRealThread(ctx, tx, row)
 	}
 	return err
 }
 
 // checkRealThread is the converse of checkTestThread.
-func checkRealThread(ctx context.Context, tx db.Tx, row *query.Run, firstRun string) error {
-	test, err := tx.IsTestRun(ctx, firstRun)
-	if db.Missing(err) || err == nil && !test {
-		return nil
-	} else if err != nil {
-		return err
-	}
+func checkRealThread(ctx context.Context, tx db.Tx, row *query.Run) error {
 	n, err := tx.CountRealRuns(ctx, row.Project, row.Thread) // an earlier release may have let some in
 	if err == nil && n == 0 {
 		err = fault.New(fault.Conflict, "thread %q is a test's, whose changes were simulated, so a real run cannot join it; pick a new thread", row.Thread)

@@ -1,9 +1,9 @@
--- name: AddRun :one
--- Returns no row when the idempotency key has been used.
+-- name: AddRun :execrows
+-- Adds no row when the idempotency key has been used, or the project is paused.
 INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created, test, later)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
-ON CONFLICT DO NOTHING
-RETURNING (SELECT paused FROM projects WHERE projects.id = runs.project) AS paused;
+SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14
+WHERE NOT EXISTS (SELECT 1 FROM projects WHERE projects.id = $2 AND paused)
+ON CONFLICT DO NOTHING;
 
 -- name: FindRunByKey :one
 SELECT id FROM runs WHERE project = $1 AND idempotency_key = $2;

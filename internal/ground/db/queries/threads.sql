@@ -1,8 +1,12 @@
+-- name: AddThread :execrows
+-- Apart from HoldThread, since most threads are new, and RETURNING is slow on SQLite.
+INSERT INTO threads (project, id, end_user, holder, first_run) VALUES ($1, $2, $3, $4, COALESCE($4, '')) ON CONFLICT DO NOTHING;
+
 -- name: HoldThread :one
 -- Makes the thread if it is new, and gives it to @holder if nobody has it.
 INSERT INTO threads (project, id, end_user, holder, first_run) VALUES ($1, $2, $3, $4, COALESCE($4, ''))
 ON CONFLICT (project, id) DO UPDATE SET holder = COALESCE(threads.holder, excluded.holder)
-RETURNING end_user, holder, position, outside, first_run;
+RETURNING end_user, holder, position, outside, first_run, EXISTS (SELECT 1 FROM runs WHERE runs.id = first_run AND test) AS began_as_test;
 
 -- name: GetThread :one
 SELECT end_user, holder, position, outside FROM threads WHERE project = $1 AND id = $2;
@@ -52,6 +56,3 @@ SELECT (SELECT COUNT(*) FROM threads t JOIN runs r ON r.id = t.first_run WHERE t
 
 -- name: CountQueued :one
 SELECT COUNT(*) FROM runs WHERE project = $1 AND thread = $2 AND status = 'queued';
-
--- name: IsTestRun :one
-SELECT test FROM runs WHERE id = $1;

@@ -10,11 +10,11 @@ import (
 	"database/sql"
 )
 
-const addRun = `-- name: AddRun :one
+const addRun = `-- name: AddRun :execrows
 INSERT INTO runs (id, project, parent, root, target, revision, thread, end_user, idempotency_key, status, owner, created, test, later)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14
+WHERE NOT EXISTS (SELECT 1 FROM projects WHERE projects.id = $2 AND paused)
 ON CONFLICT DO NOTHING
-RETURNING (SELECT paused FROM projects WHERE projects.id = runs.project) AS paused
 `
 
 type AddRunParams struct {
@@ -34,9 +34,9 @@ type AddRunParams struct {
 	Later          bool
 }
 
-// Returns no row when the idempotency key has been used.
-func (q *Queries) AddRun(ctx context.Context, arg AddRunParams) (bool, error) {
-	row := q.db.QueryRowContext(ctx, addRun,
+// Adds no row when the idempotency key has been used, or the project is paused.
+func (q *Queries) AddRun(ctx context.Context, arg AddRunParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, addRun,
 		arg.ID,
 		arg.Project,
 		arg.Parent,
@@ -52,9 +52,10 @@ func (q *Queries) AddRun(ctx context.Context, arg AddRunParams) (bool, error) {
 		arg.Test,
 		arg.Later,
 	)
-	var paused bool
-	err := row.Scan(&paused)
-	return paused, err
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }
 
 const addStep = `-- name: AddStep :execrows

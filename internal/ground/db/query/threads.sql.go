@@ -10,6 +10,31 @@ import (
 	"database/sql"
 )
 
+const addThread = `-- name: AddThread :execrows
+INSERT INTO threads (project, id, end_user, holder, first_run) VALUES ($1, $2, $3, $4, COALESCE($4, '')) ON CONFLICT DO NOTHING
+`
+
+type AddThreadParams struct {
+	Project string
+	ID      string
+	EndUser string
+	Holder  sql.NullString
+}
+
+// Apart from HoldThread, since most threads are new, and RETURNING is slow on SQLite.
+func (q *Queries) AddThread(ctx context.Context, arg AddThreadParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, addThread,
+		arg.Project,
+		arg.ID,
+		arg.EndUser,
+		arg.Holder,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
 const addTurn = `-- name: AddTurn :exec
 INSERT INTO turns (project, thread, position, run, messages) VALUES ($1, $2, $3, $4, $5)
 `
@@ -145,7 +170,7 @@ func (q *Queries) GetTurnOfRun(ctx context.Context, project string, iD string) (
 const holdThread = `-- name: HoldThread :one
 INSERT INTO threads (project, id, end_user, holder, first_run) VALUES ($1, $2, $3, $4, COALESCE($4, ''))
 ON CONFLICT (project, id) DO UPDATE SET holder = COALESCE(threads.holder, excluded.holder)
-RETURNING end_user, holder, position, outside, first_run
+RETURNING end_user, holder, position, outside, first_run, EXISTS (SELECT 1 FROM runs WHERE runs.id = first_run AND test) AS began_as_test
 `
 
 type HoldThreadParams struct {
@@ -156,11 +181,12 @@ type HoldThreadParams struct {
 }
 
 type HoldThreadRow struct {
-	EndUser  string
-	Holder   sql.NullString
-	Position int64
-	Outside  bool
-	FirstRun string
+	EndUser     string
+	Holder      sql.NullString
+	Position    int64
+	Outside     bool
+	FirstRun    string
+	BeganAsTest bool
 }
 
 // Makes the thread if it is new, and gives it to @holder if nobody has it.
@@ -178,19 +204,9 @@ func (q *Queries) HoldThread(ctx context.Context, arg HoldThreadParams) (HoldThr
 		&i.Position,
 		&i.Outside,
 		&i.FirstRun,
+		&i.BeganAsTest,
 	)
 	return i, err
-}
-
-const isTestRun = `-- name: IsTestRun :one
-SELECT test FROM runs WHERE id = $1
-`
-
-func (q *Queries) IsTestRun(ctx context.Context, id string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isTestRun, id)
-	var test bool
-	err := row.Scan(&test)
-	return test, err
 }
 
 const leaveThread = `-- name: LeaveThread :one
