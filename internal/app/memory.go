@@ -1,7 +1,6 @@
 package app
 
 import (
-	"os"
 	"runtime/debug"
 	"sync/atomic"
 	"time"
@@ -11,13 +10,6 @@ import (
 
 // restAfterFreeing keeps a stream of publications from forcing one collection after another.
 const restAfterFreeing = time.Minute
-
-// tuneCollector sets it for a server.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // the heap is so small that the default collects dozens of times a second
-	}
-}
 
 // freeMemory gives back what is left over, now and after each publication.
 func freeMemory(definitions *definition.Store) {

@@ -23,7 +23,7 @@ func Serve(ctx context.Context, options cli.ServeOptions, log *slog.Logger) (err
 		return fmt.Errorf("cannot listen on %s; choose another address with --listen: %w", options.Listen, err)
 	}
 	defer listener.Close()
-	tuneCollector()
+	tuneRuntime(options.Database != "")
 	options.Listen = reachable(listener.Addr())
 	a, err := Open(ctx, options, log)
 	if err != nil {

@@ -18,7 +18,9 @@ type queue struct {
 	yields bool
 }
 
-func newQueue(yields bool) queue { return queue{make(chan struct{}, runtime.GOMAXPROCS(0)), yields} }
+func newQueue(yields bool) queue {
+	return queue{make(chan struct{}, min(runtime.GOMAXPROCS(0), runtime.NumCPU())), yields}
+}
 
 // each does a job for each of n texts, and sums the tokens that they report.
 func (q queue) each(ctx context.Context, n int, job func(i int, pause func() error) (tokens int, err error)) (int64, error) {
