@@ -1,1 +1,0 @@
-import{l as e,t}from"./Fields-DBczWicB.js";import{s as n}from"./CredentialField-5boSSoTT.js";import{Dr as r}from"./index-C8KK6b-N.js";var i=r();function a(r){let a=Object.keys(r.schema.properties??{});return i.jsx(n,{...r,children:a.length>0?i.jsx(t,{common:a}):i.jsx(e,{path:[],schema:r.schema,label:`Edited arguments`})})}export{a as default};

@@ -1,1 +1,0 @@
-import{t}from"./DefinitionList-Ceiuer-Q.js";import{t as e}from"./Frame-B7xX8OlS.js";import{Dr as n}from"./index-C8KK6b-N.js";var r=n();function i(){return r.jsx(e,{children:r.jsx(t,{kind:`channel`})})}export{i as default};

@@ -1,0 +1,1 @@
+import{n}from"./DefinitionList-BbflfBzB.js";import{Dr as t}from"./index-CjkdpR87.js";var e=t();function r(){return e.jsx(n,{kind:`flow`})}export{r as default};

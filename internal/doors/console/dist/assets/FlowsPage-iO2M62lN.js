@@ -1,1 +1,0 @@
-import{n}from"./DefinitionList-Ceiuer-Q.js";import{Dr as t}from"./index-C8KK6b-N.js";var e=t();function r(){return e.jsx(n,{kind:`flow`})}export{r as default};
