@@ -186,13 +186,11 @@ func walkSQL(t *testing.T, p *docPage) {
 		CREATE TABLE orders (id bigint PRIMARY KEY, customer_id bigint REFERENCES customers, total numeric(12, 2), placed date);
 		INSERT INTO orders VALUES (9007199254740993, NULL, 19.90, '2026-05-01')`)
 	p.given(apptest.Obedient)
-	// In the order that the commands' comments give.
-	definitions := strings.SplitAfter(p.take("type: postgres"), "---\n")
-	p.Apply(definitions[0] + definitions[1])
+	p.apply("type: postgres")
 	p.swap("--host db.example", "--host 127.0.0.1", "postgres://reader:PASSWORD@db.example/shop", database)
 	p.typed = database + "\n"
 	p.sh("secret set", "PostgreSQL", "[[1]]")
-	p.Apply(definitions[2])
+	p.apply("kind: agent")
 	p.shows(`"columns"`, p.call("analyst", "query", `{"sql": "SELECT id, total FROM orders"}`))
 
 	p.apply("kind: catalog")

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -71,12 +72,26 @@ func (s Server) Try(t testing.TB, c Case) time.Duration {
 		return time.Since(began)
 	}
 	var body any = input
-	if c.Chunked {
-		body = io.MultiReader(strings.NewReader(input))
+	sending := &stopwatch{Reader: strings.NewReader(input)}
+	if sending.restart(); c.Chunked { // which is past its limit only once most of it has been sent
+		body = sending
 	}
-	client, began := s.With("X-Api-Token", token).With("Content-Type", cmp.Or(c.Type, "application/json")), time.Now()
+	client := s.With("X-Api-Token", token).With("Content-Type", cmp.Or(c.Type, "application/json"))
 	if resp, err := client.Send(c.Call, body); err != nil || resp.Status != c.Status || !strings.Contains(resp.Body, c.Cause) {
 		t.Errorf("%s: want %d and %q, but got %v, %d: %.500s", c.Name, c.Status, c.Cause, err, resp.Status, resp.Body)
 	}
-	return time.Since(began)
+	return time.Since(*sending.began.Load())
+}
+
+// stopwatch begins anew at each read.
+type stopwatch struct {
+	io.Reader
+	began atomic.Pointer[time.Time]
+}
+
+func (s *stopwatch) restart() { s.began.Store(new(time.Now())) }
+
+func (s *stopwatch) Read(p []byte) (int, error) {
+	s.restart()
+	return s.Reader.Read(p)
 }

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"beadle/internal/ground/egress"
 )
 
 // A link to one of these pages holds its token after a #, which browsers send to no server or proxy.
@@ -33,7 +35,7 @@ func ParseAddress(public string) (Address, error) {
 		return Address{}, nil
 	}
 	u, err := url.Parse(strings.TrimSuffix(public, "/"))
-	if err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" ||
+	if err != nil || !egress.IsWeb(u) ||
 		u.User != nil || u.RawQuery != "" || u.Fragment != "" || !plainPath.MatchString(u.EscapedPath()) {
 		return Address{}, fmt.Errorf("--public-url %.200q is not a plain address; write it as https://example.com or https://example.com/beadle", public)
 	}

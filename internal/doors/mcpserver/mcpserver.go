@@ -39,15 +39,13 @@ func (s *Server) Register(mux *http.ServeMux) {
 		ctx, err := s.admit(r)
 		var body []byte
 		if err == nil {
-			body, err = respond.ReadBody(w, r, respond.MaxBody)
-		}
-		if err == nil {
-			err, r.Body = respond.CheckValues(body), io.NopCloser(bytes.NewReader(body))
+			body, err = respond.ReadJSON(w, r, respond.MaxBody)
 		}
 		if err != nil {
 			respond.Problem(r.Context(), s.Log, err).Write(w)
 			return
 		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
 		protocol().ServeHTTP(w, r.WithContext(ctx))
 	})
 }

@@ -18,6 +18,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/time/rate"
 
+	"beadle/internal/ground/egress"
 	"beadle/internal/ground/id"
 	"beadle/internal/ground/secret"
 )
@@ -42,7 +43,7 @@ func traced() (bool, error) {
 	switch u, err := url.Parse(endpoint); {
 	case endpoint == "" || exporter == "none" || strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true"):
 		return false, nil
-	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
+	case err != nil || !egress.IsWeb(u):
 		return false, errors.New("the OTLP endpoint is not an HTTP address; write OTEL_EXPORTER_OTLP_ENDPOINT as in http://collector:4318")
 	case exporter != "otlp":
 		return false, fmt.Errorf("OTEL_TRACES_EXPORTER is %.40q; use otlp or none", exporter)

@@ -14,6 +14,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
+	"beadle/internal/ground/egress"
 	"beadle/internal/ground/fault"
 	"beadle/internal/ground/id"
 )
@@ -42,7 +43,7 @@ type OIDC struct {
 // NewOIDC checks c. The provider is first asked when someone signs in.
 func NewOIDC(c OIDCConfig, client *http.Client) (*OIDC, error) {
 	for flag, address := range map[string]string{"--oidc-issuer": c.Issuer, "--public-url": c.Callback} {
-		if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
+		if u, err := url.Parse(address); err != nil || !egress.IsWeb(u) {
 			return nil, fmt.Errorf("sign-in by OIDC needs %s; set it to an address that begins with https://", flag)
 		}
 	}

@@ -25,7 +25,7 @@ const (
 	release = "RELEASE change"
 )
 
-// batcher is SQLite's one writer. It commits all the writes that arrived during the last commit
+// batcher is SQLite's one writer. It commits the writes that arrived during the last commit
 // together, so that many runs share each fsync.
 type batcher struct {
 	transact func(context.Context, Change) error

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"beadle/internal/ground/egress"
 )
 
 // URL fills the address s. Each value is encoded to stay within its path segment, query parameter or
@@ -85,7 +87,7 @@ func splitAddress(s string) (address, error) {
 			"and put placeholders after the / that follows them", p)
 	}
 	u, err := url.Parse(a.origin)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+	if err != nil || !egress.IsWeb(u) {
 		return a, errOrigin
 	}
 	return a, nil

@@ -14,6 +14,7 @@ import (
 
 	"beadle/internal/ground/audit"
 	"beadle/internal/ground/db"
+	"beadle/internal/ground/egress"
 	"beadle/internal/ground/fault"
 )
 
@@ -50,7 +51,7 @@ func (a *Access) Begin(ctx context.Context, callback string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if to, err := url.Parse(t.AuthorizationEndpoint); err != nil || to.Scheme != "https" && to.Scheme != "http" {
+	if to, err := url.Parse(t.AuthorizationEndpoint); err != nil || !egress.IsWeb(to) {
 		return "", fmt.Errorf("%.200s has no web page at which to give access", t.Issuer)
 	}
 	c, err := a.client(ctx, t, callback)

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"beadle/internal/contracts/model"
+	"beadle/internal/ground/excerpt"
 	"beadle/internal/ground/redact"
 )
 
@@ -95,9 +96,7 @@ func withoutURL(err error) error {
 func Presentable(detail string, secrets ...string) string {
 	// Masking a whole answer would be slow. No secret is long enough to reach from here to what is shown.
 	detail = redact.New(secrets...).Text(detail[:min(len(detail), maxErrorBody)])
-	if len(detail) > maxDetail {
-		detail = detail[:maxDetail] + "…"
-	}
+	detail = excerpt.Of(detail, maxDetail)
 	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(detail, ""), blank), " ")
 }
