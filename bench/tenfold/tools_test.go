@@ -42,8 +42,12 @@ var tools = []feature{
 	script("javascript", "const result = Array.from({length: %d}, (_, id) => ({id, item: 'teapot'}))"),
 	{"space", 90, func(s *stage, n int) []way {
 		s.Apply("{kind: tool, name: files, type: files}\n---\n{kind: tool, name: code, type: code}")
-		on := func(tool string, input object) object { return object{"target": "tool/" + tool, "input": input, "thread": "t"} }
-		write := func(i int) object { return on("files", object{"action": "write", "path": fmt.Sprint(i, ".txt"), "content": prose(10)}) }
+		on := func(tool string, input object) object {
+			return object{"target": "tool/" + tool, "input": input, "thread": "t"}
+		}
+		write := func(i int) object {
+			return on("files", object{"action": "write", "path": fmt.Sprint(i, ".txt"), "content": prose(10)})
+		}
 		s.runs(n, write)
 		return []way{
 			s.api("write", "POST /runs", write(0), "0.txt"), s.api("list", "POST /runs", on("files", object{"action": "list"}), "0.txt"),

@@ -72,14 +72,18 @@ var turns = []feature{
 	}},
 	{"memories", 20, func(s *stage, n int) []way {
 		s.script(apptest.Clerk, "memory: {inject: all, tools: true}")
-		s.many(n, func(i int) (string, any) { return "POST /api/v1/end-users/u/memories", object{"text": fmt.Sprint("Bought teapot ", i)} })
+		s.many(n, func(i int) (string, any) {
+			return "POST /api/v1/end-users/u/memories", object{"text": fmt.Sprint("Bought teapot ", i)}
+		})
 		return []way{
 			s.api("api", "POST /runs", object{"target": support, "input": "order A1", "user": "u"}, "shipped"),
 			s.shell("cli", "beadle profile show u", "teapot"),
 		}
 	}},
 	{"secrets", 50, func(s *stage, n int) []way {
-		s.many(n, func(i int) (string, any) { return fmt.Sprint("PUT /api/v1/secrets/S", i), object{"value": fmt.Sprint("a-value-to-mask-", i)} })
+		s.many(n, func(i int) (string, any) {
+			return fmt.Sprint("PUT /api/v1/secrets/S", i), object{"value": fmt.Sprint("a-value-to-mask-", i)}
+		})
 		return append(s.doors(support, "order A1", "shipped"), s.shell("list", "beadle secret list", "S1"), s.shell("audit", "beadle audit", "secret"))
 	}},
 }

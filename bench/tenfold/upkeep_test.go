@@ -23,7 +23,9 @@ var upkeep = []feature{
 		}
 	}},
 	{"erasure", 300, func(s *stage, n int) []way {
-		s.runs(n, func(i int) object { return object{"target": support, "input": "order A1", "user": "u", "thread": fmt.Sprint(i / 5)} })
+		s.runs(n, func(i int) object {
+			return object{"target": support, "input": "order A1", "user": "u", "thread": fmt.Sprint(i / 5)}
+		})
 		return []way{once(s.shell("cli", "beadle profile erase u", ""))}
 	}},
 }
