@@ -260,3 +260,20 @@ func TestAnInnerCapCountsEachUseAloneAndAcrossAWait(t *testing.T) {
 	}
 	failed(t, run, "agent/support's budget.run_tokens is 2000 tokens")
 }
+
+func TestAHoldersBudgetDoesNotBindItsSuccessor(t *testing.T) {
+	t.Parallel()
+	model, node := newGreedy(t, 1000), apptest.Start(t, apptest.SQLite(t))
+	handsTo := func(agent string) reply {
+		return reply{Calls: []call{{Name: "hand_over", Arguments: `{"agent": "` + agent + `"}`}}}
+	}
+	node.Apply(model.define("") + "\n---\n" + scripted("desk", apptest.NewModel(t, apptest.Replies(handsTo("holder")))) +
+		scripted("holder", apptest.NewModel(t, apptest.Replies(reply{Text: "Mine."}, handsTo("support")))) + `
+{kind: agent, name: desk, model: desk, handoffs: [holder]}
+---
+{kind: agent, name: holder, model: holder, base_instructions: 0, handoffs: [support], budget: {run_tokens: 900}}`)
+	ask := object{"target": "agent/desk", "input": "hello", "thread": "t"}
+	answered(t, node.Run(ask), "Mine.")
+	answered(t, node.Run(ask), "ok")
+	equal(t, "the successor's tokens", model.tokens.Load(), int64(1010))
+}

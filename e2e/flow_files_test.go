@@ -236,3 +236,21 @@ func TestPartsThatSinkUnderOneNameLoseNothing(t *testing.T) {
 		equal(t, "documents and files", []int{w.standing().Ready, len(shelved(t, dir))}, []int{4, 4})
 	})
 }
+
+func TestASinkKeepsTheReadersOfWhatItReplaces(t *testing.T) {
+	t.Parallel()
+	for _, outside := range []bool{false, true} {
+		w := withStores(t, apptest.Clerk)
+		if outside {
+			newSearchIndex(t).define(w, "embedding: vectors")
+		} else {
+			w.defineStore("embedding: vectors")
+		}
+		w.add(object{"name": "pay.md", "text": "A return is paid.", "acl": []string{"u1"}})
+		for _, c := range []struct{ fields, first, second string }{{"", "pay.md", ""}, {"acl: [u2]", "", "pay.md"}, {"acl: []", "pay.md", "pay.md"}} {
+			w.Apply(drawn("keep", "s: {type: sink, use: knowledge/policies, name: pay.md, replace: true, "+c.fields+"}", "start s end"))
+			concluded(t, w.Run(toFlow("keep", "A return is paid at once.")))
+			equal(t, "what two users find after "+c.fields, []string{w.finds(object{"user": "u1"}), w.finds(object{"user": "u2"})}, []string{c.first, c.second})
+		}
+	}
+}

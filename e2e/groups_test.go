@@ -16,7 +16,8 @@ func TestAnAnswerInAGroupDrawsOnNothingPrivate(t *testing.T) {
 		w.defineStore("embedding: vectors")
 		w.add(object{"name": "open.md", "text": "A return is paid in public."}, object{"name": "own.md", "text": "A return is paid in secret.", "acl": []string{s.User(1)}})
 		w.Do("POST "+endUsers+"/"+s.User(1)+"/memories", object{"text": "Owns a walrus."}).OK()
-		w.Apply("{kind: agent, name: support, model: main, memory: {inject: all}, knowledge: {use: [policies], when: always}}")
+		w.Do("PUT "+endUsers+"/"+s.User(1), object{"fields": object{"pet": "narwhal"}}).OK()
+		w.Apply("{kind: agent, name: support, model: main, instructions: 'They like a {{profile.pet}}.', memory: {inject: memories, tools: true}, knowledge: {use: [policies], when: always}}")
 		for i, c := range []struct {
 			fields           string
 			inGroup, private bool
@@ -25,8 +26,10 @@ func TestAnAnswerInAGroupDrawsOnNothingPrivate(t *testing.T) {
 			s.Post(w.Client, incoming{ID: i + 1, Person: 1, Text: "Is a return paid?", InGroup: c.inGroup}).OK()
 			s.Await(i + 1)
 			shown := w.model.Last().Body
-			equal(t, fmt.Sprint(kind, c), []bool{strings.Contains(shown, "in public"), strings.Contains(shown, "in secret"), strings.Contains(shown, "walrus")},
-				[]bool{true, c.private, c.private})
+			contains(t, shown, "in public")
+			for _, private := range []string{"in secret", "walrus", "narwhal", `"forget"`} {
+				equal(t, fmt.Sprint(kind, c, private), strings.Contains(shown, private), c.private)
+			}
 		}
 	}
 }

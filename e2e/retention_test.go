@@ -5,16 +5,21 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
 
 	"beadle/internal/apptest"
+	"beadle/internal/contracts/connection/connectiontest"
 )
 
 // age makes all that has happened so far some days older.
@@ -247,4 +252,35 @@ func TestDroppingTheOriginalsDoesNotUndoAnErasure(t *testing.T) {
 		return apptest.Ask[bool](t, db.URL, "SELECT COUNT(*) = 0 FROM river_job WHERE kind = 'erase_originals' AND finalized_at IS NULL")
 	})
 	equal(t, "steps with content", apptest.Ask[int](t, db.URL, "SELECT COUNT(*) FROM steps WHERE content LIKE '%b-private%'"), 0)
+}
+
+func TestAThreadThatComesBackDuringAPruneKeepsItsFolder(t *testing.T) {
+	t.Parallel()
+	endpoint, prefix := connectiontest.Bucket(t)
+	bucket, err := url.Parse(endpoint)
+	must(t, err)
+	var meanwhile atomic.Pointer[func()]
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if do := meanwhile.Swap(nil); do != nil {
+			(*do)()
+		}
+		httputil.NewSingleHostReverseProxy(bucket).ServeHTTP(w, r)
+	}))
+	t.Cleanup(slow.Close)
+	db := apptest.SQLite(t)
+	w := withFlows(t, db, apptest.Obedient, awsAt(slow.URL)+fmt.Sprintf(`
+---
+{kind: connection, name: shared, type: s3, bucket: %s, prefix: %q, trusted: true}
+---
+{kind: tool, name: files, type: files, connection: shared, trusted: true}`, connectiontest.BucketName, prefix))
+	on := func(input object) apptest.Run { return w.Run(withField(direct("files", input), "thread", "t")) }
+	concluded(t, on(object{"action": "write", "path": "old.txt", "content": "x"}))
+	age(t, db, 40)
+	w.Apply(keeping("folder_days: 30"))
+	meanwhile.Store(new(func() { on(object{"action": "write", "path": "new.txt", "content": "x"}) }))
+	prune(w.Client)
+	concluded(t, on(object{"action": "list"}), "new.txt", "old.txt")
+	age(t, db, 40)
+	prune(w.Client)
+	lacks(t, "the folder once it is idle again", on(object{"action": "list"}).Text(), ".txt")
 }

@@ -258,6 +258,18 @@ func TestQBusiness(t *testing.T) {
 	contains(t, search("ann").OK().Body, "pay.md")
 	lacks(t, "what another finds", search("bob").OK().Body, "pay.md")
 	equal(t, "refreshed", q.refreshes.Load() >= 2, true)
+
+	slack := services["slack"](t)
+	w.SetSecret("SERVICE_KEY", apptest.ServiceKey)
+	w.Apply("{kind: agent, name: support, model: main, knowledge: {use: [policies], when: always}}\n---\n" + slack.Channel("support"))
+	w.signInToQ(t, slack.User(1), "staff-eu").OK()
+	for i, inGroup := range []bool{false, true} {
+		slack.Post(w.Client, incoming{ID: i + 1, Person: 1, Text: "salaries", InGroup: inGroup}).OK()
+		slack.Await(i + 1)
+		equal(t, "model calls, and whether the last was shown a document", []any{len(w.model.Requests()), strings.Contains(w.model.Last().Body, "pay.md")}, []any{i + 1, !inGroup})
+	}
+	w.Apply("{kind: agent, name: support, model: main}")
+
 	w.Do("POST "+policies+"/disconnect", object{"user": "bob"}).OK()
 	search("bob").Refused(403, "must sign in")
 	q.ended.Store(true)

@@ -135,7 +135,7 @@ func TestOpenSearchAsASink(t *testing.T) {
 	sink := func(name, fields string) string {
 		return drawn(name, "s: {type: sink, use: knowledge/policies, "+fields+"}", "start s end")
 	}
-	w.Apply(sink("keep", "name: note.md, tags: [notes], acl: ['{{user}}']") + sink("replace", "name: note.md, replace: true") +
+	w.Apply(sink("keep", "name: note.md, tags: [notes], acl: ['{{user}}']") + sink("replace", "name: note.md, replace: true, acl: []") +
 		drawn("each", "s: {type: split, by: words, size: 1}, k: {type: sink, use: knowledge/policies, name: same.txt}, m: {type: merge}", "start s k m end") +
 		drawn("search", "get: {type: knowledge, use: policies, top_k: 1}, "+payAfter, "start get pay end"))
 	equal(t, "before the index is made", w.finds(object{}), "")

@@ -97,6 +97,16 @@ func Under(s run.Scope, def *definition.Definition) {
 	l.byPath[s.Path()] = l
 }
 
+// Leave ends what [Under] began at s, for a successor that works below it.
+func Leave(s run.Scope) {
+	l := ledgerOf(s)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.outer != nil && l.byPath[s.Path()] == l {
+		l.byPath[s.Path()] = l.outer
+	}
+}
+
 // open takes in the limits of the ledger's owner, and what an earlier execution spent at s.
 func (l *ledger) open(s run.Scope, def *definition.Definition) {
 	if owner, ok := def.Spec.(Limited); ok {

@@ -94,9 +94,11 @@ type Message struct {
 	Source string
 	// Outside says that the text may be a third party's, as forwarded mail is.
 	Outside bool
+	// Overheard says that others read along, who must not learn what only the user may.
+	Overheard bool
 }
 
-// Place is where messages go.
+// Place is where messages go. The ids of stored threads are made of its fields.
 type Place struct {
 	To string `json:"to,omitempty"`
 	// Name is what the customer calls themselves.
@@ -105,8 +107,6 @@ type Place struct {
 	Thread  string `json:"thread,omitempty"`
 	Last    string `json:"last,omitempty"`
 	Subject string `json:"subject,omitempty"`
-	// Overheard says that others read along, who must not learn what only the user may.
-	Overheard bool `json:"overheard,omitempty"`
 }
 
 // File is an attachment, either way.

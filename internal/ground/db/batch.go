@@ -34,6 +34,8 @@ type batcher struct {
 	closed bool
 	queue  chan *write
 	done   chan struct{}
+
+	lastCommit time.Duration // how long it took
 }
 
 type write struct {
@@ -73,7 +75,6 @@ func (b *batcher) close() error {
 
 func (b *batcher) loop(ctx context.Context) {
 	defer close(b.done)
-	var lastCommit time.Duration
 	for first := range b.queue {
 		batch, began := []*write{first}, time.Now()
 		var worked time.Duration
@@ -85,13 +86,13 @@ func (b *batcher) loop(ctx context.Context) {
 				if len(b.queue) == 0 {
 					runtime.Gosched() // runs that are about to write may as well share this commit
 				}
-				if worked = time.Since(began); len(b.queue) > 0 && len(batch) < maxBatch && worked < workPerCommit*lastCommit {
+				if worked = time.Since(began); len(b.queue) > 0 && len(batch) < maxBatch && worked < workPerCommit*b.lastCommit {
 					batch = append(batch, <-b.queue)
 				}
 			}
 			return nil
 		})
-		lastCommit = time.Since(began) - worked
+		b.lastCommit = time.Since(began) - worked
 		for _, w := range batch {
 			w.err = cmp.Or(err, w.err)
 			close(w.done)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"beadle/internal/ground/fault"
 )
@@ -68,6 +69,7 @@ func has(t *testing.T, d *DB, name string) bool {
 func together(t *testing.T, d *DB, changes ...Change) []error {
 	t.Helper()
 	b := startBatcher(t.Context(), d)
+	b.lastCommit = time.Hour
 	d.write, d.closers = b.write, append(d.closers, b.close)
 	var wg sync.WaitGroup
 	errs, batches := make([]error, len(changes)), map[*sql.Tx]bool{}

@@ -77,6 +77,7 @@ func profileOf(s run.Scope) (profile memory.Profile, err error) {
 func (a *stint) recall(ctx context.Context) (err error) {
 	if a.scope.Request().Overheard {
 		a.recalls.Inject = ""
+		return nil
 	}
 	memories := a.recalls.shows(onlyMemories)
 	if a.scope.Request().User == "" || !memories && !a.recalls.shows(onlyFields) && !a.needs.profile {

@@ -129,7 +129,10 @@ func (a *stint) gatherTools(ctx context.Context) error {
 	}
 	a.tools = a.withSearches(a.tools)
 	if on(a.recalls.Tools) && a.scope.Request().User != "" { // or strangers would share their memories
-		a.tools = a.withBuiltin(a.withBuiltin(a.tools, rememberTool(), remember), forgetTool(), forget)
+		a.tools = a.withBuiltin(a.tools, rememberTool(), remember)
+		if !a.scope.Request().Overheard { // its answers tell what the memories hold
+			a.tools = a.withBuiltin(a.tools, forgetTool(), forget)
+		}
 	}
 	if a.writes = on(a.recalls.Scratchpad); a.writes {
 		a.tools = a.withBuiltin(a.withBuiltin(a.tools, writeNoteTool(), writeNote), readNotesTool(), a.readNotes)

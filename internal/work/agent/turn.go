@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"beadle/internal/contracts/budget"
 	"beadle/internal/contracts/run"
 	"beadle/internal/contracts/tool"
 	"beadle/internal/ground/definition"
@@ -96,6 +97,7 @@ func (t *turn) take(ctx context.Context, def *definition.Definition) (run.Result
 		if err != nil || t.left {
 			return run.Result{}, err
 		} else if def = a.successor; def != nil {
+			budget.Leave(s)
 			continue
 		}
 		result, err := a.voice.Result(reply)

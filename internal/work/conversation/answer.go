@@ -26,7 +26,7 @@ func (l Line) request(m *message, user string, from channel.Place, missed []*mes
 	settings := l.Settings()
 	req := run.Request{
 		Project: l.Project, Target: settings.Target.String(), Thread: m.Thread, User: user, Groups: m.Groups,
-		Channel: l.Name, Via: channel.Kind, Caller: ref(l.Name).String(), Outside: m.Outside, Overheard: from.Overheard,
+		Channel: l.Name, Via: channel.Kind, Caller: ref(l.Name).String(), Outside: m.Outside, Overheard: m.Overheard,
 	}
 	var lines []string
 	for _, earlier := range slices.Backward(missed) {

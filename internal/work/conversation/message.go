@@ -43,6 +43,7 @@ type content struct {
 	Groups    []string                   `json:"groups,omitempty"`
 	Variables map[string]json.RawMessage `json:"variables,omitempty"`
 	Outside   bool                       `json:"outside,omitzero"`
+	Overheard bool                       `json:"overheard,omitzero"`
 	// Excess says that its files were dropped as it came.
 	Excess bool `json:"excess,omitzero"`
 
@@ -58,6 +59,9 @@ type place struct {
 	// Type was its channel's. On another service, the same address is someone else's.
 	Type string `json:"type"`
 }
+
+// thread is that of the messages which a channel sends there unasked.
+func (p place) thread(on string) string { return threadOf(on, "to/"+digest(p)) }
 
 // message is a row with its content.
 type message struct {

@@ -41,7 +41,7 @@ var errNotNow = fault.New(fault.Conflict, "the message must be queued") // a con
 // has held the customer to the allowance, and will watch the run; it is told if the message is refused.
 func (l Line) Receive(ctx context.Context, in channel.Message, live bool) (*run.Watcher, error) {
 	s, settings := l.s, l.Settings()
-	m := &message{content: content{Text: in.Text, Files: in.Files, Groups: in.Groups, Variables: in.Variables, Outside: in.Outside}}
+	m := &message{content: content{Text: in.Text, Files: in.Files, Groups: in.Groups, Variables: in.Variables, Outside: in.Outside, Overheard: in.Overheard}}
 	m.Project, m.Thread, m.Author, m.Created = l.Project, l.Thread(in.Conversation), Customer, min(in.Sent.UnixMicro(), db.Now())
 	m.Event = db.NullText(digest(l.Name, in.ID))
 	if err := errors.Join(id.Check("the conversation's id", m.Thread), id.Check("the user's id", in.User), Post{Text: m.Text, Files: m.Files}.fromCustomer()); err != nil {

@@ -53,7 +53,7 @@ func (s *Service) Send(scope run.Scope, on definition.Ref, to string, p Post) (d
 
 func (s *Service) post(scope run.Scope, on *definition.Definition, address channel.Place, m message) db.Change {
 	e, name, to := scope.Engine(), on.Name, place{address, on.Type()}
-	m.Project, m.Thread = scope.Request().Project, threadOf(name, "to/"+digest(to))
+	m.Project, m.Thread = scope.Request().Project, to.thread(name)
 	m.Author, m.Run, m.Status = Agent, scope.RunID(), queued
 	return func(ctx context.Context, tx db.Tx) error {
 		m.Created = db.Now()

@@ -29,7 +29,7 @@ type sinkNode struct {
 	Name    string   `json:"name,omitempty" form:"common" doc:"A template of the path, which can also use date, time, id, run and file.name. A message's ends in .json unless this has another extension."`
 	Replace bool     `json:"replace,omitempty" doc:"Overwrite a file or a document of that name. By default, the new one gets another."`
 	Tags    []string `json:"tags,omitempty" max:"100" doc:"For a knowledge base, as templates."`
-	ACL     []string `json:"acl,omitempty" max:"100" doc:"For a knowledge base: who may read it, as templates. By default, everyone."`
+	ACL     []string `json:"acl,omitzero" max:"100" doc:"For a knowledge base: who may read it, as templates. By default, whoever may read what it replaces, or else everyone."`
 	graphSink
 }
 
@@ -147,6 +147,9 @@ func (n *sinkNode) keep(ctx context.Context, s run.Scope, values template.Values
 		return "", err
 	}
 	u.Tags, u.ACL = knowledge.Texts(n.Tags, values), knowledge.Texts(n.ACL, values)
+	if n.ACL != nil && u.ACL == nil {
+		u.ACL = []string{} // which opens what it replaces
+	}
 	if err := base.Keep(ctx, s, u, n.Replace); !errors.Is(err, fs.ErrExist) {
 		return u.Name, err
 	}

@@ -31,14 +31,18 @@ func (b Base) Keep(ctx context.Context, s run.Scope, u Upload, replace bool) err
 		metadata.Set(outsideKey, json.RawMessage("true"))
 		u.Metadata, _ = schema.Marshal(metadata) // made of parsed JSON
 	}
+	uploads := []Upload{u}
 	b, err := b.library.current(ctx, b.Base)
+	if err == nil && replace {
+		err = b.Inherit(ctx, uploads, false)
+	}
 	if err != nil {
 		return err
 	} else if b.external != nil {
-		_, err = b.put(ctx, u)
+		_, err = b.put(ctx, uploads[0])
 		return err
 	}
-	states, err := b.Add(ctx, []Upload{u})
+	states, err := b.Add(ctx, uploads)
 	if err == nil {
 		err = b.Await(ctx, states)
 	}

@@ -71,6 +71,9 @@ type Lookup struct {
 // Search finds the passages that the run's user may read, as the step at s.
 func Search(ctx context.Context, s run.Scope, l Lookup) ([]retriever.Passage, error) {
 	return fetchOnce(ctx, s, l, func(b Base, step *run.Step) ([]retriever.Passage, error) {
+		if _, personal := b.external.(Personal); personal && s.Request().Overheard {
+			return nil, nil // all that it shows is someone's own
+		}
 		x, models := b.newSearch(l.Question, l.Settings, s.Request(), l.Values), project.Of(s.Catalog()).Models
 		x.helper = &helper{s, cmp.Or(x.Model, models.Helper, l.Model, models.Chat)}
 		found, err := x.run(ctx)

@@ -75,7 +75,7 @@ func (k *Keeper) stop(ctx context.Context, rows []query.Run) error {
 func (k *Keeper) disown(ctx context.Context, rows []query.Run) error {
 	if err := k.deleteFiles(ctx, rows); err != nil {
 		return err
-	} else if err := space.EraseRemote(ctx, k.Runs, rows); err != nil {
+	} else if err := space.EraseRemote(ctx, k.Runs, rows, func(query.Run) (bool, error) { return true, nil }); err != nil {
 		return err
 	}
 	return k.write(ctx, rows[0].Project, func(ctx context.Context, p *page) error {

@@ -51,16 +51,25 @@ func (k *Keeper) Prune(ctx context.Context, name string) (p Pruned, err error) {
 // pruneFolders empties the folders that runs and threads have in connections. A thread's goes with its last run.
 func (k *Keeper) pruneFolders(ctx context.Context, project string, before time.Time) error {
 	var busy []query.Run
-	empty := func(ctx context.Context, due []query.Run) error {
-		var idle []query.Run
-		err := k.write(ctx, project, func(ctx context.Context, p *page) error {
-			idle, busy = p.idle(ctx, due, before)
+	// idle leaves out the runs whose thread is in use.
+	idle := func(ctx context.Context, due []query.Run) (kept []query.Run, err error) {
+		var inUse []query.Run
+		err = k.write(ctx, project, func(ctx context.Context, p *page) error {
+			kept, inUse = p.idle(ctx, due, before)
 			return nil
 		})
-		if err != nil {
+		busy = append(busy, inUse...)
+		return append(kept, slices.DeleteFunc(slices.Clone(due), func(r query.Run) bool { return r.Thread != "" })...), err
+	}
+	empty := func(ctx context.Context, due []query.Run) (err error) {
+		busy = nil
+		if due, err = idle(ctx, due); err != nil {
 			return err
 		}
-		return space.EraseRemote(ctx, k.Runs, append(idle, slices.DeleteFunc(slices.Clone(due), func(r query.Run) bool { return r.Thread != "" })...))
+		return space.EraseRemote(ctx, k.Runs, due, func(r query.Run) (bool, error) {
+			still, err := idle(ctx, []query.Run{r})
+			return len(still) > 0, err
+		})
 	}
 	spare := func(context.Context, *page, []query.Run) []query.Run { return busy }
 	return rule{k, project, "folders", before.UnixMicro(), empty, spare, new(int64)}.apply(ctx)

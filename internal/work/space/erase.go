@@ -15,8 +15,9 @@ import (
 func (r *Remote) remote() *Remote { return r }
 
 // EraseRemote empties the own folders of some runs of one project, and of their threads, in each connection where a
-// published tool keeps such folders.
-func EraseRemote(ctx context.Context, runs *run.Engine, rows []query.Run) error {
+// published tool keeps such folders. Due is asked once a folder's files are listed, so a thread that has come
+// back to life meanwhile keeps them.
+func EraseRemote(ctx context.Context, runs *run.Engine, rows []query.Run, due func(query.Run) (bool, error)) error {
 	if len(rows) == 0 {
 		return nil
 	}
@@ -24,15 +25,15 @@ func EraseRemote(ctx context.Context, runs *run.Engine, rows []query.Run) error 
 	if err != nil {
 		return err
 	}
-	folders := map[string]bool{}
+	folders := map[string]query.Run{}
 	for _, row := range rows {
-		folders[ownFolder(row.Project, row.Thread, row.ID)] = true
+		folders[ownFolder(row.Project, row.Thread, row.ID)] = row
 	}
 	for ref := range confining(catalog) {
 		shelf, err := connection.OpenFiles(runs.Secrets, catalog, ref)
-		for folder := range folders {
+		for folder, row := range folders {
 			if err == nil && !shelf.ReadOnly {
-				err = empty(ctx, shelf.Within(folder))
+				err = empty(ctx, shelf.Within(folder), func() (bool, error) { return due(row) })
 			}
 		}
 		if err != nil {
@@ -52,13 +53,15 @@ func confining(catalog *definition.Catalog) map[definition.Ref]bool {
 	return connections
 }
 
-func empty(ctx context.Context, shelf connection.Shelf) error {
+func empty(ctx context.Context, shelf connection.Shelf, due func() (bool, error)) error {
 	for last := ""; ; {
 		files, err := shelf.ListAll(ctx, ".", MaxFiles)
 		if err != nil || len(files) == 0 {
 			return err
 		} else if files[0].Name == last {
 			return fmt.Errorf("%.200q is still there", last)
+		} else if still, err := due(); !still || err != nil {
+			return err
 		}
 		last = files[0].Name
 		for _, f := range files {

@@ -66,7 +66,7 @@ func (s *Spec) messageIn(doc gjson.Result) (m channel.Message, ok bool) {
 		Text: plain(field("text"), doc.Get("authorizations.0.user_id").Str),
 	}
 	if !direct {
-		m.From.Thread, m.From.Overheard = cmp.Or(m.From.Thread, field("ts")), !s.Private
+		m.From.Thread, m.Overheard = cmp.Or(m.From.Thread, field("ts")), !s.Private
 	}
 	m.Conversation = field("channel") + "-" + cmp.Or(m.From.Thread, "direct") + "-" + field("user")
 	for _, shared := range event.Get("attachments").Array() {

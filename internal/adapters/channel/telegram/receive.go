@@ -112,7 +112,7 @@ func (t *Spec) eventIn(bot string, update gjson.Result) (e channel.Event) {
 	}
 	if !private {
 		m.Conversation, m.From.Last = m.Conversation+"-"+field("from.id"), field("message_id")
-		m.From.Overheard = !t.Private
+		m.Overheard = !t.Private
 	}
 	if sent.Get("location").Exists() {
 		m.Text = "Location: " + field("location.latitude") + ", " + field("location.longitude")

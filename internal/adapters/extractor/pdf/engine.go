@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"time"
 
@@ -21,6 +20,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"beadle/internal/contracts/document"
+	"beadle/internal/ground/crew"
 	"beadle/internal/ground/fault"
 )
 
@@ -47,8 +47,8 @@ var engine = sync.OnceValues(func() (pdfium.Pool, error) {
 
 func compile(cache wazero.CompilationCache) (pdfium.Pool, error) {
 	return webassembly.Init(webassembly.Config{
-		Context:  experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)),
-		MaxTotal: max(4, runtime.GOMAXPROCS(0)),
+		Context:  experimental.WithCompilationWorkers(context.Background(), crew.Cores()),
+		MaxTotal: max(4, crew.Cores()),
 		FSConfig: wazero.NewFSConfig(), // the default would let it write to the whole disk
 		Stdout:   io.Discard,
 		Stderr:   io.Discard,

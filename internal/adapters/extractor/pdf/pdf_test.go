@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -13,6 +12,7 @@ import (
 	"beadle/internal/adapters/extractor/tesseract"
 	"beadle/internal/contracts/document"
 	"beadle/internal/contracts/document/documenttest"
+	"beadle/internal/ground/crew"
 	"beadle/internal/ground/fault"
 )
 
@@ -138,7 +138,7 @@ func TestStreamsAreMeasuredFirst(t *testing.T) {
 
 // There are more rounds than instances, so one that was not given back would hang the test.
 func TestInterruption(t *testing.T) {
-	for range max(4, runtime.GOMAXPROCS(0)) + 1 {
+	for range max(4, crew.Cores()) + 1 {
 		ctx, cancel := context.WithCancel(t.Context())
 		see := func(context.Context, int, []byte, string, string) (string, error) {
 			go cancel()

@@ -8,18 +8,18 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"strings"
 	"time"
 
 	"beadle/internal/contracts/document"
+	"beadle/internal/ground/crew"
 	"beadle/internal/ground/fault"
 )
 
 // patience is for one picture. A page of noise can take far longer than any page of text.
 const patience = 3 * time.Minute
 
-var running = make(chan struct{}, runtime.GOMAXPROCS(0))
+var running = make(chan struct{}, crew.Cores())
 
 // Recognize implements [document.Recognize].
 func Recognize(ctx context.Context, picture func() ([]byte, error), languages []string) (string, error) {

@@ -2,11 +2,12 @@ package builtin
 
 import (
 	"context"
-	"runtime"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"beadle/internal/ground/crew"
 )
 
 // turn is how long a job keeps a core before it lets other goroutines run.
@@ -19,7 +20,7 @@ type queue struct {
 }
 
 func newQueue(yields bool) queue {
-	return queue{make(chan struct{}, min(runtime.GOMAXPROCS(0), runtime.NumCPU())), yields}
+	return queue{make(chan struct{}, crew.Cores()), yields}
 }
 
 // each does a job for each of n texts, and sums the tokens that they report.

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"beadle/internal/contracts/sandbox"
+	"beadle/internal/ground/crew"
 	"beadle/internal/ground/egress"
 	"beadle/internal/ground/schema"
 )
@@ -38,7 +39,7 @@ type local struct {
 
 // New returns the sandbox. It looks for nothing until a job needs it.
 func New(c Config) sandbox.Sandbox {
-	return &local{Config: c, slots: make(chan struct{}, 4*runtime.GOMAXPROCS(0))}
+	return &local{Config: c, slots: make(chan struct{}, 4*crew.Cores())}
 }
 
 // attempt is one job under way. Ending its context ends its process.
