@@ -16,7 +16,7 @@ func TestAnAnswerInAGroupDrawsOnNothingPrivate(t *testing.T) {
 		w.defineStore("embedding: vectors")
 		w.add(object{"name": "open.md", "text": "A return is paid in public."}, object{"name": "own.md", "text": "A return is paid in secret.", "acl": []string{s.User(1)}})
 		w.Do("POST "+endUsers+"/"+s.User(1)+"/memories", object{"text": "Owns a walrus."}).OK()
-		w.Do("PUT "+endUsers+"/"+s.User(1), object{"fields": object{"pet": "narwhal"}}).OK()
+		w.Do("PUT "+endUsers+"/"+s.User(1)+"/fields", object{"pet": "narwhal"}).OK()
 		w.Apply("{kind: agent, name: support, model: main, instructions: 'They like a {{profile.pet}}.', memory: {inject: memories, tools: true}, knowledge: {use: [policies], when: always}}")
 		for i, c := range []struct {
 			fields           string
