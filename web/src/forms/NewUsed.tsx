@@ -1,10 +1,11 @@
 import { Plus } from "lucide-react";
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { useCan } from "@/api/queries";
 import { kindOf } from "@/definition/kinds";
-import NewDefinition from "@/definition/NewDefinition";
 import { Button } from "@/ui/Button";
 import { useForm } from "./Form";
+
+const NewDefinition = lazy(() => import("@/definition/NewDefinition"));
 
 /** Leads to making what a field must name. The form's draft is kept meanwhile. */
 export function NewUsed({ kinds }: { kinds: string[] }) {
@@ -20,7 +21,7 @@ export function NewUsed({ kinds }: { kinds: string[] }) {
             New {kindOf(kind).one}
           </Button>
         ))}
-      {making && <NewDefinition kind={making} onClose={() => setMaking(undefined)} />}
+      <Suspense>{making && <NewDefinition kind={making} onClose={() => setMaking(undefined)} />}</Suspense>
     </div>
   );
 }

@@ -1,0 +1,1 @@
+import{t,u as e}from"./Fields-X6Vdh3b7.js";import{s as n}from"./CredentialField-DujOySCU.js";import{Dr as r}from"./index-sICfCCNz.js";var i=r();function a(r){let a=Object.keys(r.schema.properties??{});return i.jsx(n,{...r,children:a.length>0?i.jsx(t,{common:a}):i.jsx(e,{path:[],schema:r.schema,label:`Edited arguments`})})}export{a as default};

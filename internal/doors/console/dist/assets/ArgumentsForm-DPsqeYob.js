@@ -1,1 +1,0 @@
-import{t,u as e}from"./Fields-CYRW2SjV.js";import{s as n}from"./CredentialField-War2EKPc.js";import{Dr as r}from"./index-CjkdpR87.js";var i=r();function a(r){let a=Object.keys(r.schema.properties??{});return i.jsx(n,{...r,children:a.length>0?i.jsx(t,{common:a}):i.jsx(e,{path:[],schema:r.schema,label:`Edited arguments`})})}export{a as default};

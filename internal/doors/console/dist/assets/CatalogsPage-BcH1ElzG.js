@@ -1,0 +1,1 @@
+import{n}from"./DefinitionList-jS6lB0DU.js";import{Dr as t}from"./index-sICfCCNz.js";var e=t();function r(){return e.jsx(n,{kind:`catalog`})}export{r as default};

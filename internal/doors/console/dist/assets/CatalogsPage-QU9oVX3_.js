@@ -1,1 +1,0 @@
-import{n}from"./DefinitionList-BbflfBzB.js";import{Dr as t}from"./index-CjkdpR87.js";var e=t();function r(){return e.jsx(n,{kind:`catalog`})}export{r as default};

@@ -1,0 +1,1 @@
+import{t}from"./DefinitionList-jS6lB0DU.js";import{t as e}from"./Frame-DZFQRzLY.js";import{Dr as n}from"./index-sICfCCNz.js";var r=n();function i(){return r.jsx(e,{children:r.jsx(t,{kind:`channel`})})}export{i as default};

@@ -1,1 +1,0 @@
-import{t}from"./DefinitionList-BbflfBzB.js";import{t as e}from"./Frame-D-4d-9jA.js";import{Dr as n}from"./index-CjkdpR87.js";var r=n();function i(){return r.jsx(e,{children:r.jsx(t,{kind:`channel`})})}export{i as default};

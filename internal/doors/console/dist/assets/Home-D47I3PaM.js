@@ -1,1 +1,0 @@
-import{Dr as e,Qn as o,ar as n,cn as r,gt as i,nn as a}from"./index-CjkdpR87.js";import{t}from"./models-QW70igLH.js";var s=e();function c(){let e=r(`build`),c=r(`admin`);return s.jsx(i,{query:n(a),children:n=>{let r=n.some(t),i=n.every(e=>e.kind===`model`||e.kind===`settings`);return s.jsx(o,{to:(r?e&&i:c)?`/start`:e?`/agents`:`/chat`,replace:!0})}})}export{c as default};

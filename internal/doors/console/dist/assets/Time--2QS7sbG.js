@@ -1,0 +1,1 @@
+import{Dr as e,_n as t,xn as n}from"./index-sICfCCNz.js";var r=e(),i=({at:e})=>r.jsx(`time`,{dateTime:e,title:n(e),className:`whitespace-nowrap`,children:t(e)});export{i as t};
