@@ -33,7 +33,7 @@ func perform(t *testing.T, box sandbox.Sandbox, job sandbox.Job) (sandbox.Outcom
 
 // story is all that came of a job, as one text.
 func story(o sandbox.Outcome, err error) string {
-	text := fmt.Sprintf("printed=%.2000s result=%s", strings.TrimSpace(o.Printed), o.Result)
+	text := fmt.Sprintf("printed=%.2000s result=%s", strings.TrimSpace(o.Printed), string(o.Result))
 	for _, f := range o.Files {
 		text += fmt.Sprintf(" %s=%.40s", f.Name, f.Data)
 	}
