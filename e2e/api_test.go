@@ -130,6 +130,9 @@ func TestBadRequestsGetProblemDocuments(t *testing.T) {
 			{"GET /api/v1/definitions/agnet/support", ``, 404, "agent"},
 			{"GET /api/v1/nothing", ``, 404, "openapi.json"},
 			{"DELETE /api/v1/runs", ``, 405, "GET or POST"},
+			{"DELETE /api/v1/knowledge/any/documents", ``, 405, "GET or POST"},
+			{"GET /api/v1/knowledge/any/chunks", ``, 404, "openapi.json"},
+			{"PUT /api/v1/knowledge/any/labels", ``, 404, "openapi.json"},
 		} {
 			w.Do(c.call, c.body).Refused(c.status, c.want)
 		}

@@ -77,6 +77,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.speechRoutes()
 	s.modelRoutes()
 	s.knowledgeRoutes()
+	s.documentRoutes(mux)
 	s.batchRoutes()
 	s.evalRoutes()
 	s.feedbackRoutes()
@@ -88,7 +89,7 @@ func (s *Server) Register(mux *http.ServeMux) {
 	s.connectionRoutes()
 	s.channelRoutes()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	mux.HandleFunc("/", unknownRoute(mux))
+	mux.Handle("/", unknownRoute{mux})
 }
 
 func config() huma.Config {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"net/http"
 	"strconv"
 	"strings"
 
@@ -46,7 +47,7 @@ type relabelInput struct {
 	Body knowledge.Labels
 }
 
-func (s *Server) documentRoutes() {
+func (s *Server) documentRoutes(mux *http.ServeMux) {
 	const (
 		base                     = " /knowledge/{name}"
 		document, chunks, labels = base + "/documents/{document...}", base + "/chunks/{document...}", base + "/labels/{document...}"
@@ -84,6 +85,7 @@ func (s *Server) documentRoutes() {
 		routed := Prefix + path[1:]
 		paths[strings.Replace(routed, "...", "", 1)] = paths[routed]
 		delete(paths, routed)
+		mux.Handle(strings.TrimSuffix(routed, "/{document...}"), unknownRoute{mux}) // or it would redirect to a document with no name
 	}
 }
 

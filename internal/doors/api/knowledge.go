@@ -99,7 +99,6 @@ func (s *Server) knowledgeRoutes() {
 		}),
 		func(op *huma.Operation) { op.DefaultStatus = http.StatusAccepted })
 
-	s.documentRoutes()
 	s.uploadRoutes()
 	s.rowRoutes()
 	s.storeRoutes()

@@ -53,19 +53,19 @@ var useOwnProblems = sync.OnceFunc(func() {
 })
 
 // unknownRoute answers what no other pattern of mux matches.
-func unknownRoute(mux *http.ServeMux) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		var allowed []string
-		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
-			if _, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL, Host: r.Host}); pattern != "/" {
-				allowed = append(allowed, method)
-			}
+type unknownRoute struct{ mux *http.ServeMux }
+
+func (u unknownRoute) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		if h, _ := u.mux.Handler(&http.Request{Method: method, URL: r.URL, Host: r.Host}); h != u {
+			allowed = append(allowed, method)
 		}
-		if allowed == nil {
-			respond.Fail(http.StatusNotFound, "nothing is served at this path; "+Prefix+"/openapi.json lists the calls").Write(w)
-			return
-		}
-		w.Header().Set("Allow", strings.Join(allowed, ", "))
-		respond.Fail(http.StatusMethodNotAllowed, "this path takes "+strings.Join(allowed, " or ")).Write(w)
 	}
+	if allowed == nil {
+		respond.Fail(http.StatusNotFound, "nothing is served at this path; "+Prefix+"/openapi.json lists the calls").Write(w)
+		return
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	respond.Fail(http.StatusMethodNotAllowed, "this path takes "+strings.Join(allowed, " or ")).Write(w)
 }
