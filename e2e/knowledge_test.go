@@ -209,6 +209,9 @@ func TestShapesOfResults(t *testing.T) {
 	equal(t, "whole", w.search("days off", object{"results": "documents", "top_k": 1})[0].Text, handbook)
 	contains(t, w.search("Whom do I tell if I am ill?", object{"rerank": true, "top_k": 1})[0].Text, "Call before nine")
 	w.Do("POST "+policies+"/search", object{"query": "a", "expand": true}).Refused(http.StatusUnprocessableEntity, "needs a language model")
+	for _, field := range []string{"model", "rerank"} {
+		w.Do("POST "+policies+"/search", object{"query": "a", "expand": true, field: "none"}).Refused(http.StatusUnprocessableEntity, `no model named "none"`)
+	}
 
 	w.Apply("{kind: settings, name: project, models: {helper: main}}")
 	equal(t, "summarised", w.search("leave", object{"results": "summaries", "top_k": 1})[0].Text, "In short.")

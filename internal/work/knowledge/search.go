@@ -108,7 +108,7 @@ func fetchOnce(
 // model, it is made a run of its own, so that the budgets hold.
 func (b Base) Ask(ctx context.Context, req run.Request, question string, settings json.RawMessage) (passages []retriever.Passage, err error) {
 	given, err := parseSettings(settings)
-	if err != nil {
+	if err = cmp.Or(err, given.findModels(b.catalog)); err != nil {
 		return nil, fault.New(fault.Invalid, "%w", err)
 	}
 	if _, personal := b.external.(Personal); personal && req.User == "" {

@@ -110,6 +110,17 @@ func parseSettings(doc json.RawMessage) (s Settings, err error) {
 	return s, err
 }
 
+// findModels does for a request's models what [Settings.Check] does for a definition's.
+func (s Settings) findModels(catalog *definition.Catalog) (err error) {
+	if s.Model != nil {
+		_, _, err = definition.Resolve[model.Provider](catalog, *s.Model)
+	}
+	if ref := or(s.Rerank, Rerank{}).Model; ref != nil && err == nil {
+		_, _, err = definition.Resolve[model.Reranker](catalog, *ref)
+	}
+	return err
+}
+
 // Roots lists those that the templates use.
 func (s Settings) Roots() []string { return s.roots }
 
