@@ -52,6 +52,9 @@ type pruned struct{ Traces, Files, Conversations int }
 
 func prune(c *apptest.Client) pruned { return apptest.Decode[pruned](c.Do("POST /api/v1/prune", nil)) }
 
+// awaitFirstPrune lets the prune that follows a start go by, which would otherwise do the work that a test counts on.
+func awaitFirstPrune(t *testing.T, db apptest.Database) { db.AwaitJob(t, "prune") }
+
 func keeping(fields string) string {
 	return "{kind: settings, name: project, retention: {" + fields + "}}"
 }
@@ -59,6 +62,7 @@ func keeping(fields string) string {
 func TestEachRuleOfRetentionTakesItsOwn(t *testing.T) {
 	onEach(t, func(t *testing.T, db apptest.Database) {
 		w := newRealWorld(t, db, apptest.Obedient)
+		awaitFirstPrune(t, db)
 		w.Apply(refundTool(w.shop) + "---\n" + offering(largeRefund) + "---\n{kind: tool, name: files, type: files}\n---\n" + fmt.Sprintf(siteWidget, ""))
 		old := w.Run(say("an old word"))
 		written := onSavedFiles(w.Client, object{"action": "write", "path": "a.txt", "content": "kept"})
@@ -106,6 +110,7 @@ func TestEachRuleOfRetentionTakesItsOwn(t *testing.T) {
 func TestRetentionGivesTheDiskBack(t *testing.T) {
 	onEach(t, func(t *testing.T, db apptest.Database) {
 		w := newRealWorld(t, db, apptest.Replies(reply{Text: "ok"}))
+		awaitFirstPrune(t, db)
 		w.Apply(keeping("trace_days: 1, file_days: 1, conversation_days: 1"))
 		size := func() int {
 			if db.URL != "" {
@@ -273,6 +278,7 @@ func TestAThreadThatComesBackDuringAPruneKeepsItsFolder(t *testing.T) {
 {kind: connection, name: shared, type: s3, bucket: %s, prefix: %q, trusted: true}
 ---
 {kind: tool, name: files, type: files, connection: shared, trusted: true}`, connectiontest.BucketName, prefix))
+	awaitFirstPrune(t, db)
 	on := func(input object) apptest.Run { return w.Run(withField(direct("files", input), "thread", "t")) }
 	concluded(t, on(object{"action": "write", "path": "old.txt", "content": "x"}))
 	age(t, db, 40)
