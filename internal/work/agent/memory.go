@@ -73,14 +73,10 @@ func profileOf(s run.Scope) (profile memory.Profile, err error) {
 	return profile, err
 }
 
-// recall reads the user's profile, if the agent has any use for it.
+// recall reads the user's profile, if the agent has any use for it and nobody else reads along.
 func (a *stint) recall(ctx context.Context) (err error) {
-	if a.scope.Request().Overheard {
-		a.recalls.Inject = ""
-		return nil
-	}
-	memories := a.recalls.shows(onlyMemories)
-	if a.scope.Request().User == "" || !memories && !a.recalls.shows(onlyFields) && !a.needs.profile {
+	req, memories := a.scope.Request(), a.recalls.shows(onlyMemories)
+	if req.User == "" || req.Overheard || !memories && !a.recalls.shows(onlyFields) && !a.needs.profile {
 		return nil
 	}
 	if a.profile, err = profileOf(a.scope); !memories {

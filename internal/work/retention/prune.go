@@ -51,23 +51,28 @@ func (k *Keeper) Prune(ctx context.Context, name string) (p Pruned, err error) {
 // pruneFolders empties the folders that runs and threads have in connections. A thread's goes with its last run.
 func (k *Keeper) pruneFolders(ctx context.Context, project string, before time.Time) error {
 	var busy []query.Run
-	// idle leaves out the runs whose thread is in use.
-	idle := func(ctx context.Context, due []query.Run) (kept []query.Run, err error) {
+	// idle returns the last runs of idle threads, and adds those of the others to busy.
+	idle := func(ctx context.Context, due ...query.Run) (last []query.Run, err error) {
 		var inUse []query.Run
 		err = k.write(ctx, project, func(ctx context.Context, p *page) error {
-			kept, inUse = p.idle(ctx, due, before)
+			last, inUse = p.idle(ctx, due, before)
 			return nil
 		})
 		busy = append(busy, inUse...)
-		return append(kept, slices.DeleteFunc(slices.Clone(due), func(r query.Run) bool { return r.Thread != "" })...), err
+		return last, err
 	}
-	empty := func(ctx context.Context, due []query.Run) (err error) {
+	empty := func(ctx context.Context, due []query.Run) error {
 		busy = nil
-		if due, err = idle(ctx, due); err != nil {
+		last, err := idle(ctx, due...)
+		if err != nil {
 			return err
 		}
-		return space.EraseRemote(ctx, k.Runs, due, func(r query.Run) (bool, error) {
-			still, err := idle(ctx, []query.Run{r})
+		alone := slices.DeleteFunc(slices.Clone(due), func(r query.Run) bool { return r.Thread != "" })
+		return space.EraseRemote(ctx, k.Runs, append(last, alone...), func(r query.Run) (bool, error) {
+			if r.Thread == "" {
+				return true, nil // nothing can come back to its folder
+			}
+			still, err := idle(ctx, r)
 			return len(still) > 0, err
 		})
 	}
